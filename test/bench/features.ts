@@ -5,38 +5,11 @@ import type { Page } from "playwright-core";
 import { createRandom } from "../../shared/math/random.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { scratchFolder, startDev } from "../support/command.ts";
+import { times } from "../support/logs.ts";
 import { ADMIN_KEY } from "../support/slotwise.ts";
-
-const SIZES = {
-  usual: { slots: 4, variants: 4, fields: 2, values: 3, rules: 1, decisions: 2000, actions: 20, items: 2000, batch: 2 },
-  tenfold: {
-    slots: 6,
-    variants: 10,
-    fields: 4,
-    values: 3,
-    rules: 10,
-    decisions: 20_000,
-    actions: 200,
-    items: 20_000,
-    batch: 20,
-  },
-  limit: {
-    slots: 12,
-    variants: 9,
-    fields: 20,
-    values: 2,
-    rules: 100,
-    decisions: 5000,
-    actions: 500,
-    items: 20_000,
-    batch: 20,
-  },
-};
-type Size = (typeof SIZES)["usual"];
+import { actionsOf, contextOf, itemsOf, SIZES, type Size, templateOf } from "./sizes.ts";
 
 const random = createRandom(7);
-const times = <Each>(count: number, make: (index: number) => Each) =>
-  Array.from({ length: count }, (_, index) => make(index));
 const table: Record<string, Record<string, string>> = {};
 const folder = scratchFolder();
 const dev = await startDev(folder.path, "--learn-every", "0");
@@ -71,30 +44,9 @@ async function post(path: string, body: unknown, status = 200) {
   return answer.body;
 }
 
-function templateOf(id: string, { slots, variants, fields, values, rules }: Size) {
-  return {
-    id,
-    slots: times(slots, (slot) => ({
-      id: `slot-${slot}`,
-      variants: times(variants, (variant) => ({
-        id: `v${variant}`,
-        content: { text: `Variant ${variant} of slot ${slot}` },
-      })),
-    })),
-    context: times(fields, (field) => ({ id: `field-${field}`, type: "category", values: times(values, String) })),
-    exclude: times(rules, (rule) => ({
-      [`slot-${2 * (rule % (slots / 2))}`]: `v${1 + random.below(variants - 1)}`,
-      [`slot-${2 * (rule % (slots / 2)) + 1}`]: `v${1 + random.below(variants - 1)}`,
-    })),
-    goal: { event: "purchase", type: "conversion" },
-  };
-}
-
 async function timeTemplate(id: string, size: Size) {
   const [template, path] = [templateOf(id, size), `/v1/admin/templates/${id}`];
-  const context = () =>
-    Object.fromEntries(times(size.fields, (field) => [`field-${field}`, String(random.below(size.values))]));
-  const visit = (visitorId?: string) => ({ templateId: id, visitorId, context: context() });
+  const visit = (visitorId?: string) => ({ templateId: id, visitorId, context: contextOf(size) });
   await time("Save a template", id, 20, (run) => dev.put({ ...template, name: `Version ${run}` }));
   for (let sent = 0; sent < size.decisions; sent += 20) {
     const { results } = await post("/v1/decide/batch", { requests: times(20, () => visit()) });
@@ -133,10 +85,7 @@ async function timeTemplate(id: string, size: Size) {
 async function timeRankerAndSearch(size: string, { actions: count, items: length }: Size) {
   const [rankerId, catalogId] = [`${size}-ranker`, `${size}-catalog`];
   await dev.admin("PUT", `rankers/${rankerId}`, { goal: { event: "click", type: "conversion" } });
-  const actions = times(count, (index) => ({
-    id: `a${index}`,
-    features: { topic: `t${index % 10}`, minutes: index % 7 },
-  }));
+  const actions = actionsOf(count);
   const rank = (run: number) => post("/v1/rank", { rankerId, actions, context: { device: `d${run % 3}` } });
   for (let run = 0; run < 100; run++) {
     const { decisionId } = await rank(run);
@@ -145,8 +94,7 @@ async function timeRankerAndSearch(size: string, { actions: count, items: length
   await post(`/v1/admin/rankers/${rankerId}/learn`, {});
   await time("Rank 20, 200, 500 actions", size, 50, rank);
 
-  const items = times(length, (index) => ({ id: `i${index}`, embedding: times(32, () => random.below(200) - 100) }));
-  await dev.admin("PUT", `catalogs/${catalogId}`, { items });
+  await dev.admin("PUT", `catalogs/${catalogId}`, { items: itemsOf(length) });
   let page = await post("/v1/recommend", { catalogId });
   await time("Search page, 2,000 or 20,000 items", size, 10, async () => {
     page = await post("/v1/recommend", { catalogId, session: page.session, liked: [page.items[0].id] });

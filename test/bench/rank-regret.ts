@@ -4,9 +4,10 @@
 import { join } from "node:path";
 import { createRandom, type Random } from "../../shared/math/random.ts";
 import { sum } from "../../shared/math/vectors.ts";
+import { times } from "../support/logs.ts";
 import { playPeer } from "./rank/peer.ts";
 import { play } from "./rank/play.ts";
-import { garments, news, offers, products, times } from "./rank/problems.ts";
+import { garments, news, offers, products } from "./rank/problems.ts";
 
 const [folder, python, seeds = "3"] = process.argv.slice(2);
 

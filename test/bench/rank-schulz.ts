@@ -4,8 +4,9 @@
 import { createRandom, type Random } from "../../shared/math/random.ts";
 import { sum } from "../../shared/math/vectors.ts";
 import type { RankerInput } from "../../shared/rank/schema.ts";
+import { times } from "../support/logs.ts";
 import { play } from "./rank/play.ts";
-import { type Problem, times } from "./rank/problems.ts";
+import type { Problem } from "./rank/problems.ts";
 
 const TRIALS = 150;
 const NOISE = 5;

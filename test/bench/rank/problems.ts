@@ -6,6 +6,7 @@ import { sigmoid } from "../../../shared/math/logistic.ts";
 import type { Random } from "../../../shared/math/random.ts";
 import { sum } from "../../../shared/math/vectors.ts";
 import type { Action, Features } from "../../../shared/rank/schema.ts";
+import { times } from "../../support/logs.ts";
 
 export interface Round {
   readonly context: Features;
@@ -21,9 +22,6 @@ export interface Problem {
 }
 
 export const ROUNDS = 10_000;
-
-export const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
-  Array.from({ length }, (_, index) => make(index));
 
 /** Effects by name, each drawn when it is first asked for. */
 export function createEffects(random: Random): (name: string, deviation: number) => number {
