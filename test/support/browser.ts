@@ -48,6 +48,16 @@ export async function bePatient(page: Page): Promise<void> {
   }, String(PATIENCE));
 }
 
+const FLAGS = [
+  // Each window would load the address bar's popups, in processes that cost more than most tests do. This replaces
+  // Playwright's own list, so it names again the two that change how pages load.
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,HttpsUpgrades",
+  // Neither a page nor the browser itself reaches past this machine.
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+  "--no-proxy-server",
+];
+
 export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: process.env.CHROMIUM_PATH || findChromium() || installChromium() });
+  const executablePath = process.env.CHROMIUM_PATH || findChromium() || installChromium();
+  return chromium.launch({ executablePath, args: FLAGS });
 }
