@@ -25,6 +25,11 @@ export function createClient(options: ClientOptions): Client {
   const { client, ask, whose, inTime } = createCore(options);
   return {
     ...client,
+    async expose(decision, visitor) {
+      const receipt = client.expose(decision, visitor);
+      // On a server, a visitor's request may be waiting for this.
+      return (await (globalThis.document ? receipt : inTime(receipt))) ?? { accepted: false, reason: "unavailable" };
+    },
     async rank(rankerId, actions, visitor = {}) {
       const context = { ...options.context, ...visitor.context };
       const answer = ask<RankResponse>("rank", { rankerId, actions, context, ...whose(visitor) }, LATEST_ANSWER);

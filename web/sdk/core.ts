@@ -23,7 +23,7 @@ export interface CoreClient {
   expose(decision: Pick<Decision, "decisionId"> & Partial<Decision<unknown>>, visitor?: Visitor): Promise<Receipt>;
   /** Reports an event, with retries. It resolves once the event is stored or given up on. */
   track(name: string, details?: EventDetails): Promise<Receipt>;
-  /** At login, joins the visitor to this user. At logout, call it with no id: the browser becomes a new visitor. */
+  /** At login, joins the visitor to this user. At logout, call it with no argument: the browser becomes a new visitor. */
   identify(userId?: string): void;
   /** Withdrawing consent clears the visitor's id. */
   setConsent(consent: Consent): void;
@@ -57,7 +57,8 @@ const NO_DECISION = { decisionId: null, layout: {}, content: {}, propensity: 1, 
 
 export function createCore(options: ClientOptions): Core {
   const { timeout = 1000, onExposure, onError = (error) => console.warn("Slotwise:", error) } = options;
-  let { visitorId, userId, consent = "granted" } = options;
+  let { visitorId, consent = "granted" } = options;
+  let userId = toId(options.userId);
   const page: Document | undefined = globalThis.document;
   // A server's client serves many visitors, so it makes up no id of its own.
   const identity = page && createIdentity(options.cookieDomain);
@@ -134,12 +135,16 @@ export function createCore(options: ClientOptions): Core {
     },
     track(name, details = {}) {
       // The API names a full refund after its order, so that an order is refunded in full only once.
-      const id = toId(details.id) ?? (details.order && details.value === undefined ? undefined : randomId());
-      return outbox.send({ name, ...details, ...whose(details), id, decisionId: details.decisionId ?? undefined });
+      const order = toId(details.order);
+      const id = toId(details.id) ?? (order && details.value === undefined ? undefined : randomId());
+      const decisionId = toId(details.decisionId);
+      return outbox.send({ name, ...details, ...whose(details), id, order, decisionId });
     },
-    identify(id) {
+    identify(...given: [userId?: string]) {
+      const id = toId(given[0]);
+      // The login may have been on an earlier page, so a logout goes by the call alone.
+      if (!given.length || (userId && id !== userId)) forget();
       if (id === userId) return;
-      if (userId) forget();
       userId = id;
       // Any event with both ids joins them, so a purchase that a server reports by user id finds the decision.
       if (id) client.track("$login");
@@ -165,6 +170,6 @@ export function createCore(options: ClientOptions): Core {
 }
 
 /** Pages often hold an id as a number, or as an empty string when there is none. */
-function toId(id: string | number | undefined): string | undefined {
+function toId(id: string | number | null | undefined): string | undefined {
   return id ? `${id}` : undefined;
 }

@@ -8,10 +8,8 @@ export interface Transport {
   beacon(path: string, body: object): void;
 }
 
-/** The API understood the request and said no, so sending it again would not help. */
+/** The request itself is at fault, so sending it again would not help. A wrong key or address may yet be mended. */
 export class Refusal extends Error {}
-
-const TOO_MANY_REQUESTS = 429;
 
 /** JSON goes as `text/plain`, the default for a string, so a call to another origin needs no preflight. */
 export function createTransport(url: string, serverKey: string | undefined): Transport {
@@ -30,7 +28,7 @@ export function createTransport(url: string, serverKey: string | undefined): Tra
       const { detail = `${address(path)} answered ${status}` }: Partial<Problem> = await response
         .json()
         .catch(() => ({}));
-      throw status < 500 && status !== TOO_MANY_REQUESTS ? new Refusal(detail) : new Error(detail);
+      throw status === 400 || status === 413 ? new Refusal(detail) : new Error(detail);
     },
     beacon: (path, body) => navigator.sendBeacon(address(path), JSON.stringify(body)),
   };

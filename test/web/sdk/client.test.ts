@@ -78,6 +78,17 @@ describe("deciding on a server", () => {
     expect(await totals()).toMatchObject({ decisions: 0, conversions: 0 });
   });
 
+  test("waits no longer than the time-out for an exposure, which is still stored", async () => {
+    const answer = createLatch();
+    const { id, client, relay, totals } = await setUp({ timeout: 200 }, {}, () => answer.opened);
+    const decision = await slotwise.decide(id, { defer: true });
+    expect(await client.expose(decision)).toEqual({ accepted: false, reason: "unavailable" });
+    expect(relay.events("$exposure").length).toBeLessThan(4);
+    answer.open();
+    await client.flush();
+    expect(await totals()).toMatchObject({ decisions: 1 });
+  });
+
   test.each(["<html>Sign in to the wifi</html>", "null", "{}", '{"results":["x"]}'])(
     "falls back, and does not throw, when the answer is %s",
     async (answer) => {
@@ -160,9 +171,9 @@ describe("events", () => {
   test("can refund an order with a server key, in full only once", async () => {
     const { id, client, totals } = await setUp({ visitorId: "m", serverKey: ADMIN_KEY });
     await client.decide(id);
-    await client.track("purchase", { id: "order-1", value: 30 });
+    await client.track("purchase", { id: 1001, value: 30 });
     await client.track("purchase", { id: "order-2", value: 50 });
-    for (let copy = 0; copy < 2; copy++) await client.track("refund", { order: "order-1" });
+    for (let copy = 0; copy < 2; copy++) await client.track("refund", { order: 1001 });
     expect(await totals()).toMatchObject({ value: 50 });
   });
 });

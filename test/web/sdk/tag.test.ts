@@ -328,6 +328,18 @@ describe("the visitor", () => {
     expect(await page.evaluate("slotwise.identify(), slotwise.visitorId()")).not.toBe(before);
   });
 
+  test("is a new visitor after logout on a later page, and not for being named again or not at all", async () => {
+    const shop = await openShop({ attributes: 'data-user-id="7"' });
+    const page = await shop.visit();
+    const idAfter = (call: string) => page.evaluate(`${call}, slotwise.visitorId()`);
+    await eventually(() => painted(page)).toEqual(["Variant"]);
+    const id = await idAfter("0");
+    expect(await idAfter("slotwise.identify(7)")).toBe(id);
+    await page.goto(await serve({ "/": shop.html.replace('data-user-id="7"', "") }));
+    expect(await idAfter("slotwise.identify(undefined)")).toBe(id);
+    expect(await idAfter("slotwise.identify()")).not.toBe(id);
+  });
+
   test("has a device, a source and a first visit filled in, which hold for the whole visit", async () => {
     const shop = await openShop({ template: { context: AUTOMATIC_CONTEXT }, attributes: 'data-context="plan=pro"' });
     const page = await newVisitor({ userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0) Mobile/15E148" });
