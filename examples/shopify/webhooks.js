@@ -10,25 +10,27 @@ function isSigned(body, signature, secret) {
   return given.length === expected.length && timingSafeEqual(given, expected);
 }
 
-/** Shopify may deliver a webhook twice. Each event takes its id from Shopify's, so it counts once. */
-const topics = {
-  "orders/create"(order, slotwise) {
-    const visitorId = order.note_attributes?.find(({ name }) => name === "_slotwise_id")?.value;
-    if (!visitorId || order.test) return undefined;
-    const value = inShopMoney(order.subtotal_price_set);
-    return slotwise.track("purchase", { id: String(order.id), visitorId, value, at: order.created_at });
-  },
-  "refunds/create"(refund, slotwise) {
-    const value = refund.refund_line_items.reduce((sum, line) => sum + inShopMoney(line.subtotal_set), 0);
-    if (value === 0) return undefined;
-    return slotwise.track("refund", { id: String(refund.id), order: String(refund.order_id), value });
-  },
-};
+/**
+ * Shopify delivers webhooks in any order, and some twice. So each one reports all that has happened to its order, under
+ * Shopify's own ids, by which nothing counts twice.
+ */
+async function reportOrder(order, slotwise) {
+  const visitorId = order.note_attributes?.find(({ name }) => name === "_slotwise_id")?.value;
+  if (!visitorId || order.test) return [];
+  const value = inShopMoney(order.subtotal_price_set);
+  const purchase = await slotwise.track("purchase", { id: order.id, visitorId, value, at: order.created_at });
+  if (purchase.reason === "unavailable") return [purchase];
+  const refunds = order.refunds.flatMap(({ id, refund_line_items: lines }) => {
+    const value = lines.reduce((sum, line) => sum + inShopMoney(line.subtotal_set), 0);
+    return value > 0 ? slotwise.track("refund", { id, order: order.id, value }) : [];
+  });
+  return Promise.all(refunds);
+}
 
 /** Returns the status to answer with. `body` is the request's raw bytes, since those are what Shopify signs. */
 export async function receiveWebhook({ headers, body }, { secret, slotwise }) {
   if (!isSigned(body, headers["x-shopify-hmac-sha256"], secret)) return 401;
-  const receipt = await topics[headers["x-shopify-topic"]]?.(JSON.parse(body), slotwise);
+  const receipts = await reportOrder(JSON.parse(body), slotwise);
   // After anything but a success, Shopify delivers again. An order with no decision behind it is no failure.
-  return receipt?.reason === "unavailable" ? 503 : 200;
+  return receipts.some(({ reason }) => reason === "unavailable") ? 503 : 200;
 }

@@ -79,9 +79,9 @@ describe("Shopify", () => {
   const SECRET = "the-shop's-secret";
   const money = (amount: string) => ({ shop_money: { amount }, presentment_money: { amount: "9999.00" } });
 
-  async function startWebhooks(url: string) {
+  async function startWebhooks(url: string, wrongKey?: string) {
     const { key } = await running.slotwise.admin("POST", "keys", { name: "Shopify", role: "server" });
-    const env = { PORT: "0", SHOPIFY_WEBHOOK_SECRET: SECRET, SLOTWISE_URL: url, SLOTWISE_SERVER_KEY: key };
+    const env = { PORT: "0", SHOPIFY_WEBHOOK_SECRET: SECRET, SLOTWISE_URL: url, SLOTWISE_SERVER_KEY: wrongKey ?? key };
     const server = spawn(process.execPath, ["examples/shopify/server.js"], { env });
     onTestFinished(() => void server.kill());
     const address = String(await once(server.stdout, "data")).match(/http\S+/)[0];
@@ -104,7 +104,7 @@ describe("Shopify", () => {
       .replace(" 1s", " 30s")
       .replace("document.head.append", `tag.dataset.timeout = ${PATIENCE}; $&`);
 
-  test("a cart attribute carries the visitor to a signed order, and a refund takes its value back", async () => {
+  test("a cart attribute carries the visitor to a signed order, and a refund takes its value back even if it comes first", async () => {
     const cart: Record<string, string> = {};
     const update: Handler = async (request, response) => {
       Object.assign(cart, ((await json(request)) as { attributes: object }).attributes);
@@ -118,22 +118,26 @@ describe("Shopify", () => {
 
     const note_attributes = Object.entries(cart).map(([name, value]) => ({ name, value }));
     const created_at = new Date().toISOString().replace(/\.\d+Z/, "+00:00");
-    const order = { id: 5001, created_at, note_attributes, subtotal_price_set: money("80.00") };
+    const order = { id: 5001, created_at, note_attributes, subtotal_price_set: money("80.00"), refunds: [] };
     expect(await deliver("orders/create", { ...order, id: 5002 }, "another secret")).toBe(401);
     expect(await deliver("orders/create", { ...order, id: 5003, note_attributes: [] })).toBe(200);
-    const refund = { id: 7001, order_id: 5001, refund_line_items: [{ subtotal_set: money("30.00") }] };
+    const refunded = { ...order, refunds: [{ id: 7001, refund_line_items: [{ subtotal_set: money("30.00") }] }] };
+    const stranger = { ...refunded, id: 5004, note_attributes: [{ name: "_slotwise_id", value: "unknown" }] };
+    expect(await deliver("orders/updated", stranger)).toBe(200);
     for (let copy = 0; copy < 2; copy++) {
-      expect([await deliver("orders/create", order), await deliver("refunds/create", refund)]).toEqual([200, 200]);
+      expect([await deliver("orders/updated", refunded), await deliver("orders/create", order)]).toEqual([200, 200]);
+      expect(await shop.totals()).toEqual({ decisions: 1, conversions: 1, value: 50 });
     }
-    await eventually(shop.totals).toEqual({ decisions: 1, conversions: 1, value: 50 });
 
     await page.evaluate('allowed = false; document.dispatchEvent(new Event("visitorConsentCollected"))');
     await eventually(() => cart._slotwise_id).toBe("");
   });
 
-  test("is asked to deliver again while Slotwise is down", async () => {
-    const deliver = await startWebhooks(await serve({ "/v1/*": (_, response) => response.writeHead(502).end() }));
-    const refund = { id: 1, order_id: 2, refund_line_items: [{ subtotal_set: money("1.00") }] };
-    expect(await deliver("refunds/create", refund)).toBe(503);
+  test("is asked to deliver again while Slotwise is down, or refuses the key", async () => {
+    const down = await serve({ "/v1/*": (_, response) => response.writeHead(502).end() });
+    const servers = await Promise.all([startWebhooks(down), startWebhooks(running.slotwise.url, "revoked")]);
+    const note_attributes = [{ name: "_slotwise_id", value: "visitor" }];
+    const order = { id: 1, note_attributes, subtotal_price_set: money("1.00"), refunds: [] };
+    expect(await Promise.all(servers.map((deliver) => deliver("orders/create", order)))).toEqual([503, 503]);
   });
 });
