@@ -55,7 +55,7 @@ function acceptReward<Of extends Shapes>(memory: Memory<Of>, id: string | null, 
   if (!Number.isFinite(at)) return refuse("at: Give epoch milliseconds.");
   if (at > windowEnd(goal, decision.at)) return refuse("at: The decision's goal window had closed by then.");
 
-  const opening = openingOf(decision) ? findDecision(memory.open, openingOf(decision)) : undefined;
+  const opening = findDecision(memory.open, openingOf(decision));
   for (const each of [decision, opening])
     if (each && !state.ledgers.has(each.id)) state.ledgers.set(each.id, openLedger(each));
   memory.unfolded.push({

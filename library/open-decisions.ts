@@ -80,7 +80,7 @@ export function findDecision<Decision extends AnyDecision>(
   open: OpenDecisions<Decision>,
   id: string | null | undefined,
 ): Decision | undefined {
-  const decision = decisionAt(open, Number.parseInt(id ?? "", 10));
+  const decision = id ? decisionAt(open, Number.parseInt(id, 10)) : undefined;
   return decision?.id === id ? decision : undefined;
 }
 

@@ -13,11 +13,14 @@ const feature = z.union(
   "Give text, a finite number, true, false, a list of texts or a list of numbers",
 );
 
+const countValues = (features: object): number =>
+  Object.values(features).reduce((count, value) => count + (Array.isArray(value) ? value.length : 1), 0);
+
 function featuresSchema(limit: number) {
   return z
     .record(text, feature.optional())
     .refine(
-      (features) => Object.values(features).flat().length <= limit,
+      (features) => countValues(features) <= limit,
       `Use at most ${limit} values; each entry of a list counts as one`,
     )
     .describe("Text is a category, a list of texts is tags, and a list of numbers is an embedding. Any unit will do.");

@@ -18,10 +18,12 @@ export function uniform(count: number): Float64Array {
 /** Adds a vote for the highest worth. A tie splits it. */
 function vote(worths: Float64Array, votes: Float64Array = new Float64Array(worths.length)): Float64Array {
   let highest = Number.NEGATIVE_INFINITY;
-  let ties = 0;
-  for (let action = 0; action < worths.length; action++) highest = Math.max(highest, worths[action]);
-  for (let action = 0; action < worths.length; action++) if (worths[action] === highest) ties++;
-  for (let action = 0; action < worths.length; action++) if (worths[action] === highest) votes[action] += 1 / ties;
+  let leaders: number[] = [];
+  for (let action = 0; action < worths.length; action++) {
+    if (worths[action] === highest) leaders.push(action);
+    if (worths[action] > highest) [highest, leaders] = [worths[action], [action]];
+  }
+  for (const leader of leaders) votes[leader] += 1 / leaders.length;
   return votes;
 }
 

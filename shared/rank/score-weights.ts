@@ -1,6 +1,7 @@
 // Scores actions under a policy's weights: the mean and every draw at once, as lanes of one array.
 import { entryOf } from "../evidence/entries.ts";
 import { sigmoid } from "../math/logistic.ts";
+import { addScaled } from "../math/vectors.ts";
 import { actionTerms, contextTerms, type Scales, type Term, termIdsOf } from "./features.ts";
 import type { AddNoise } from "./noise.ts";
 import { categoryOf } from "./priors.ts";
@@ -20,9 +21,8 @@ function prepare({ link, ids, values, unseen }: Weights, addNoise: AddNoise): Sc
     entryOf(offsets, ofAction, () => new Map()).set(ofContext, place * width);
   }
 
-  /** What one term of an action is worth in this context. Actions that share the term share the work, and the doubt. */
-  function worthOf(actionTerm: Term, ofContext: readonly Term[]): Float64Array {
-    const lanes = new Float64Array(width);
+  /** Adds what one term of an action is worth in this context. */
+  function addWorth(lanes: Float64Array, actionTerm: Term, ofContext: readonly Term[]): Float64Array {
     const partners = offsets.get(actionTerm.id);
     let unseenVariance = 0;
     for (const { id, kind, value } of ofContext) {
@@ -35,16 +35,21 @@ function prepare({ link, ids, values, unseen }: Weights, addNoise: AddNoise): Sc
   }
 
   return (ofContext, ofActions) => {
+    // Actions that share a term share the work, and the doubt.
     const worths = new Map<string, Float64Array>();
-    return ofActions.map((terms) => {
-      const lanes = new Float64Array(width);
+    const worthOf = (term: Term): Float64Array =>
+      entryOf(worths, term.id, () => addWorth(new Float64Array(width), term, ofContext));
+    const scores = new Float64Array(ofActions.length * width);
+    const byAction = ofActions.map((terms, action) => {
+      const lanes = scores.subarray(action * width, (action + 1) * width);
       for (const term of terms) {
-        const worth = entryOf(worths, term.id, () => worthOf(term, ofContext));
-        for (let lane = 0; lane < width; lane++) lanes[lane] += term.value * worth[lane];
+        if (term.kind === "id") addWorth(lanes, term, ofContext);
+        else addScaled(lanes, worthOf(term), term.value);
       }
-      if (link === "logistic") for (let lane = 0; lane < width; lane++) lanes[lane] = sigmoid(lanes[lane]);
       return lanes;
     });
+    if (link === "logistic") for (let place = 0; place < scores.length; place++) scores[place] = sigmoid(scores[place]);
+    return byAction;
   };
 }
 
