@@ -136,6 +136,11 @@ export interface PriorsInUse {
   readonly variances: Record<string, number>;
 }
 
+/** A handful of conversions nudges a belief. It takes many to narrow it, or to move it far. */
+function isMoreThanGuess(found: Beliefs[string], guess: Beliefs[string]): boolean {
+  return found.doubt < 0.85 * guess.doubt || Math.abs(logScale(found) - logScale(guess)) > 0.4 * guess.doubt;
+}
+
 export function describePriors(
   priors: Priors | undefined,
   account: AccountPriors | undefined,
@@ -145,7 +150,7 @@ export function describePriors(
   const names = ["variant", "pair", ...(space.context.length > 0 ? ["context", "contextVariant"] : [])];
   if (space.goal.type === "value") names.push("size.variant");
   const hasLearned = names.some(
-    (name) => priors?.categories[name] && readingOf(priors.categories[name], priors.guesses[name]).length > 0,
+    (name) => priors?.categories[name] && isMoreThanGuess(priors.categories[name], priors.guesses[name]),
   );
   const hasAccount = Object.keys(account?.categories ?? {}).length > 0;
   return {

@@ -228,7 +228,10 @@ test("a default that sells out, and so overrides the whole holdout's decisions, 
 
 test("the report calls its priors learned only once the data has moved them", async () => {
   const optimizer = createOptimizer(sampleTemplate(), { seed: 1 });
-  optimizer.reward(optimizer.decide({ at: START }).id, { at: START });
+  for (let visitor = 0; visitor < 60; visitor++) {
+    const { id } = optimizer.decide({ at: START });
+    if (visitor % 12 === 0) optimizer.reward(id, { at: START });
+  }
   await optimizer.learn({ at: START + MINUTE });
   expect(optimizer.report().learning.priorSource).toBe("starting");
   await train(optimizer, ({ title }) => (title === "urgent" ? 0.2 : 0.05), 2);
