@@ -7,6 +7,7 @@ import { CreateTableCommand, DynamoDBClient, waitUntilTableExists } from "@aws-s
 import dynalite from "dynalite";
 import { Level } from "level";
 import { InputError } from "../../shared/errors.ts";
+import { drainerOf } from "./drain.ts";
 import { listen } from "./listen.ts";
 
 export interface Database {
@@ -67,10 +68,14 @@ export async function startEmbedded(folder?: string, port = 0): Promise<Database
   server.prependListener("request", (request) => {
     if (!request.url?.startsWith(secretPath)) request.destroy();
   });
+  // dynalite throws from its own listener when a caller hangs up half-way, which would end this process.
+  server.on("request", (request) => request.removeAllListeners("error"));
+  // It also throws if its files close between two steps of one request.
+  const drain = drainerOf(server);
   const listening = await listen(server, port);
   const database = connect(listening.url + secretPath);
   if (folder) await writeFile(endpointFile(folder), database.endpoint, { mode: 0o600 });
-  return { ...database, close: () => database.close().then(listening.close) };
+  return { ...database, close: () => database.close().then(drain).then(listening.close) };
 }
 
 /** The table in a folder, through the process that holds it if there is one. */

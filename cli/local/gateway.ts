@@ -67,6 +67,6 @@ export function createGateway(handlerFor: (path: string) => HttpHandler): Server
     response.end(Buffer.from(result.body ?? "", result.isBase64Encoded ? "base64" : "utf8"));
   }
   return createServer({ keepAliveTimeout: 60_000 }, (request, response) =>
-    relay(request, response).catch(() => response.destroy()),
+    relay(request, response).catch(() => response.destroy().end()),
   );
 }

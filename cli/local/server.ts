@@ -17,6 +17,7 @@ import { openTable } from "../../functions/store/table.ts";
 import { createRandom } from "../../shared/math/random.ts";
 import { MINUTE } from "../../shared/time.ts";
 import { type Database, ensureTable } from "./database.ts";
+import { drainerOf } from "./drain.ts";
 import { createGateway } from "./gateway.ts";
 import { type Listening, listen } from "./listen.ts";
 
@@ -80,7 +81,9 @@ export async function startLocal(options: LocalOptions): Promise<Listening & { s
     rootKey: async () => adminKey,
   };
   await admitRootKey(services.store, adminKey);
-  const gateway = await listen(createGateway(createRouter(services, options.shop)), port);
+  const server = createGateway(createRouter(services, options.shop));
+  const drain = drainerOf(server);
+  const gateway = await listen(server, port);
   const stop = new AbortController();
   const schedules = learnEvery > 0 ? runSchedules(services, learnEvery, stop.signal) : undefined;
   return {
@@ -88,7 +91,7 @@ export async function startLocal(options: LocalOptions): Promise<Listening & { s
     services,
     async close() {
       stop.abort();
-      await Promise.all([gateway.close(), schedules]);
+      await Promise.all([drain().then(gateway.close), schedules]);
     },
   };
 }
