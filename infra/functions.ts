@@ -38,7 +38,7 @@ const PLANS = {
     description: "Serves decisions and takes in events",
     memorySize: 512,
     timeout: Duration.seconds(10),
-    access: { reads: [...TEMPLATES, "keyring", "visitor#*", "order#*"], writes: VISITS },
+    access: { reads: [...TEMPLATES, ...VISITS, "keyring"], writes: VISITS },
   },
   Recommend: {
     folder: "recommend",

@@ -22,8 +22,9 @@ import { readPerson, type Seat, type Standing, takeSeat } from "../store/visitor
 
 const MAX_RACES = 5;
 
-function standingOf({ id, at, choice, propensity, holdout, measurement, deferred, opening }: Decision): Standing {
-  return { id, at, choice, propensity, holdout, measurement, deferred, opening };
+function standingOf(decision: Decision): Standing {
+  const { id, at, choice, propensity, holdout, measurement, deferred, opening, first, began } = decision;
+  return { id, at, choice, propensity, holdout, measurement, deferred, opening, first, began };
 }
 
 export type Found = Standing & Pick<DecideResponse, "repeated">;
@@ -77,7 +78,7 @@ export async function decisionFor(
 
     // The log comes first. Were the seat first, a crash between the two would serve a decision that was never logged.
     const { measurement, ...place } = placeAfter(serving, seat?.latest, visit);
-    const decision = await logNew(lots, { visitor, ...place });
+    const decision = await logNew(lots, { visitor, previous: seat?.latest.id, ...place });
     if (await takeSeat(store, templateId, visitor, seat, standingOf({ ...decision, measurement }))) return decision;
     seat = await readSeat(false);
     if (seat?.latest.id === decision.id || seat?.replaced === decision.id) return decision;

@@ -1,24 +1,25 @@
 // Which decisions an event belongs to.
 import type { EventRequest } from "../../shared/api/events.ts";
 import { InputError } from "../../shared/errors.ts";
-import { createScoring, windowEnd } from "../../shared/goals/scoring.ts";
-import type { Template } from "../../shared/template/schema.ts";
+import { windowEnd } from "../../shared/goals/scoring.ts";
 import { SECOND } from "../../shared/time.ts";
 import { hashId, hashPerson } from "../auth/hashes.ts";
 import { verify } from "../auth/signatures.ts";
 import type { Item } from "../store/item.ts";
 import { type Keyring, readKeyring } from "../store/keyring.ts";
 import { addressOf, rowTime } from "../store/log-address.ts";
+import { readDecision } from "../store/log-reader.ts";
 import { findOrders, isFiled, type Order, type OrderName } from "../store/orders.ts";
 import type { Store } from "../store/store.ts";
-import { type Person, readPerson } from "../store/visitors.ts";
-import type { Servings } from "./servings.ts";
+import { type Person, readPerson, type Seat } from "../store/visitors.ts";
+import type { Ready, Servings } from "./servings.ts";
 
 export interface Target {
   readonly decisionId: string;
   readonly decidedAt: number;
   /** The template or ranker that made it. */
-  readonly template: Pick<Template, "id" | "goal">;
+  readonly templateId: string;
+  readonly serving: Ready;
   /** The seat that it was found by. */
   readonly visitor?: string;
   /** For a refund, the order that it was found by. */
@@ -31,6 +32,9 @@ export class Uncredited extends InputError {}
 /** How much earlier than its decision an event may claim to be, since clocks differ and many are rounded to seconds. */
 const CLOCK_TOLERANCE = 10 * SECOND;
 
+/** Each step is a read, and a request may trace a hundred visitors. */
+const MAX_STEPS_BACK = 20;
+
 const isBefore = (event: EventRequest, at: number, decidedAt: number): boolean =>
   event.at !== undefined && at < decidedAt - CLOCK_TOLERANCE;
 
@@ -38,24 +42,43 @@ const isBefore = (event: EventRequest, at: number, decidedAt: number): boolean =
 export type FindTargets = (event: EventRequest, at: number) => Promise<Target[]>;
 
 export function orderName(keyring: Keyring, target: Target, name: string, id: string): OrderName {
-  const { template, visitor, decisionId } = target;
-  return { hash: hashId(keyring, "order", id), name, templateId: template.id, owner: visitor ?? decisionId };
+  const { templateId, visitor, decisionId } = target;
+  return { hash: hashId(keyring, "order", id), name, templateId, owner: visitor ?? decisionId };
 }
 
-function uncredited({ order, decisionId, visitorId }: EventRequest): Uncredited {
+function uncredited({ order, decisionId, visitorId, at }: EventRequest): Uncredited {
   if (order !== undefined)
     return new Uncredited({ field: "order", message: "No event with a value and this id was credited to a decision." });
   if (decisionId !== undefined)
     return new Uncredited({ field: "decisionId", message: "The event falls outside this decision's goal window." });
-  return new Uncredited({ field: visitorId ? "visitorId" : "userId", message: "This visitor has no open decision." });
+  const when = at === undefined ? "" : ` at that time, among their latest and the ${MAX_STEPS_BACK} before it`;
+  return new Uncredited({
+    field: visitorId ? "visitorId" : "userId",
+    message: `This visitor has no open decision${when}.`,
+  });
 }
 
 /** A checkout and its purchase may share one id. A refund is then of the one that the goal names. */
 function refundable(targets: readonly Target[]): Target[] {
-  const ofGoal = targets.filter(({ template, order }) =>
-    createScoring(template.goal).events.some((name) => name === order?.value.name),
+  const ofGoal = targets.filter(({ serving, order }) =>
+    serving.scoring.events.some((name) => name === order?.value.name),
   );
-  return targets.filter((each) => ofGoal.includes(each) || !ofGoal.some((one) => one.template.id === each.template.id));
+  return targets.filter((each) => ofGoal.includes(each) || !ofGoal.some((one) => one.templateId === each.templateId));
+}
+
+/** A seat's last decision that is not too late, or else the earliest that can be traced. */
+async function traceBack(
+  store: Store,
+  { latest, replaced }: Seat,
+  isTooLate: (at: number) => boolean,
+): Promise<string> {
+  let id = latest.id;
+  for (let step = 0; step < MAX_STEPS_BACK && isTooLate(rowTime(addressOf(id).row)); step++) {
+    const previous = step === 0 ? replaced : (await readDecision(store, id))?.previous;
+    if (previous === undefined) break;
+    id = previous;
+  }
+  return id;
 }
 
 /** Makes a finder for one request, which reads each person once. */
@@ -66,8 +89,7 @@ export function createTargetFinder(store: Store, servings: Servings): FindTarget
     const targets = found.map(async (each) => {
       const { templateId, row } = addressOf(each.decisionId);
       const serving = await servings.current(templateId);
-      const template = serving && ("ranker" in serving ? serving.ranker : serving.edition.template);
-      return template ? [{ ...each, decidedAt: rowTime(row), template }] : [];
+      return serving ? [{ ...each, decidedAt: rowTime(row), templateId, serving }] : [];
     });
     return (await Promise.all(targets)).flat();
   }
@@ -85,12 +107,12 @@ export function createTargetFinder(store: Store, servings: Servings): FindTarget
     // Two ids are joined even when the decision is named.
     const person = decisionId === undefined || ids.length > 1 ? await personOf(ids) : undefined;
     if (decisionId !== undefined) return describe([{ decisionId }]);
-    return describe(
-      [...(person?.seats.values() ?? [])].map(({ latest, replaced = latest.id, visitor }) => ({
-        decisionId: isBefore(event, at, latest.at) ? replaced : latest.id,
-        visitor,
-      })),
-    );
+    const isTooLate = (decidedAt: number): boolean => isBefore(event, at, decidedAt);
+    const found = [...(person?.seats.values() ?? [])].map(async (seat) => ({
+      decisionId: await traceBack(store, seat, isTooLate),
+      visitor: seat.visitor,
+    }));
+    return describe(await Promise.all(found));
   }
 
   async function wasStored(keyring: Keyring, { name, id }: EventRequest, closed: readonly Target[]): Promise<boolean> {
@@ -115,7 +137,7 @@ export function createTargetFinder(store: Store, servings: Servings): FindTarget
     }
     const found = await candidates(keyring, event, at);
     const open = found.filter(
-      ({ decidedAt, template }) => at <= windowEnd(template.goal, decidedAt) && !isBefore(event, at, decidedAt),
+      ({ decidedAt, serving }) => at <= windowEnd(serving.goal, decidedAt) && !isBefore(event, at, decidedAt),
     );
     if (open.length > 0 || (await wasStored(keyring, event, found))) return open;
     throw uncredited(event);

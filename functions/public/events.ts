@@ -3,7 +3,6 @@
 import pMap from "p-map";
 import { type EventRequest, type EventsResponse, eventRequest, type Rejection } from "../../shared/api/events.ts";
 import { InputError, parse, within } from "../../shared/errors.ts";
-import { createScoring } from "../../shared/goals/scoring.ts";
 import type { Event } from "../../shared/log/record.ts";
 import { MINUTE } from "../../shared/time.ts";
 import { HttpError } from "../http/problem.ts";
@@ -46,8 +45,8 @@ async function recordFor(store: Store, target: Target, event: EventRequest, sent
 }
 
 /** An event that the goal names, from a sender whom the goal does not trust. */
-function isRefused({ target: { template, decidedAt }, record }: Credit): boolean {
-  const scoring = createScoring(template.goal);
+function isRefused({ target: { serving, decidedAt }, record }: Credit): boolean {
+  const { scoring } = serving;
   return !record.ordered && scoring.events.includes(record.name) && !scoring.counts(record, decidedAt);
 }
 
@@ -72,14 +71,14 @@ async function creditsFor(store: Store, findTargets: FindTargets, input: unknown
 /** The log comes first, so that an event which is filed is sure to be in it. */
 async function save(store: Store, credits: readonly Credit[]): Promise<void> {
   async function file({ target, event, record: { decisionId, name, at, value = 0 } }: Credit): Promise<void> {
-    await noteSighting(store, event, decisionId);
+    await noteSighting(store, event, target, at);
     if (event.id === undefined || target.order) return;
     const named = orderName(await requireKeyring(store), target, name, event.id);
     await fileOrder(store, named, { decisionId, name, at, value });
   }
   const recordsOf = (id: string): Event[] =>
-    credits.filter(({ target }) => target.template.id === id).map(({ record }) => record);
-  const templateIds = new Set(credits.map(({ target }) => target.template.id));
+    credits.filter(({ target }) => target.templateId === id).map(({ record }) => record);
+  const templateIds = new Set(credits.map(({ target }) => target.templateId));
   await pMap(templateIds, (id) => appendRecords(store, id, recordsOf(id)), { concurrency: CONCURRENCY });
   await pMap(credits, file, { concurrency: CONCURRENCY });
 }

@@ -24,11 +24,12 @@ export async function rank(
   const ids = hashPerson(keyring, request);
   const seat = (await readPerson(store, ids)).seats.get(rankerId);
   const visitor = seat?.visitor ?? ids.at(0);
+  const previous = seat?.latest.id;
   const at = store.clock.now();
   const ranking = await appendDecision(store, rankerId, at, (address) =>
     makeRanking(
       serving,
-      { id: sign(keyring, "decision", formatAddress(address)), at, context, actions, visitor },
+      { id: sign(keyring, "decision", formatAddress(address)), at, context, actions, visitor, previous },
       random,
     ),
   );

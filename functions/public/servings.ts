@@ -1,14 +1,17 @@
 // Each template and ranker with its policy, loaded once for each version and kept ready.
+import { createScoring, type Scoring } from "../../shared/goals/scoring.ts";
 import type { Policy } from "../../shared/layout/policy.ts";
 import { prepareRanker, type RankPolicy, type RankServing } from "../../shared/serving/ranking.ts";
 import { prepare, type Serving } from "../../shared/serving/serving.ts";
+import { documentOf } from "../../shared/subjects/definition.ts";
+import type { Goal } from "../../shared/template/goal.ts";
 import { resourceId } from "../../shared/template/names.ts";
 import { Superseded } from "../store/blobs.ts";
 import { readServed } from "../store/fits.ts";
 import { cachedHead, type Head } from "../store/heads.ts";
 import type { Store } from "../store/store.ts";
 
-export type Ready = Serving | RankServing;
+export type Ready = (Serving | RankServing) & { readonly goal: Goal; readonly scoring: Scoring };
 
 export interface Servings {
   /** Undefined if there is no such id. */
@@ -24,10 +27,12 @@ export function createServings(store: Store): Servings {
   async function load(head: Head): Promise<Ready> {
     const [definition, policy] = await readServed(store, head);
     const version = head.fit?.version ?? 0;
-    const serving =
+    const prepared =
       "ranker" in definition
         ? prepareRanker(definition.ranker, policy as RankPolicy, version)
         : prepare(definition, policy as Policy | undefined, version);
+    const { goal } = documentOf(definition);
+    const serving = { ...prepared, goal, scoring: createScoring(goal) };
     loaded.set(head.id, serving);
     return serving;
   }

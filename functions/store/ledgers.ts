@@ -2,7 +2,8 @@
 // receipt for each event counted. The fold loads just those that a page of the log needs.
 import pMap from "p-map";
 import { digest } from "../../shared/digest.ts";
-import { type Ledger, openingOf, openLedger, receiptOf, type State } from "../../shared/log/advance.ts";
+import type { Tally } from "../../shared/goals/scoring.ts";
+import { type Ledger, openingOf, openLedger, receiptOf, type State, supplantedBy } from "../../shared/log/advance.ts";
 import type { LogRecord } from "../../shared/log/record.ts";
 import { CONCURRENCY } from "./batches.ts";
 import type { Key } from "./item.ts";
@@ -59,7 +60,9 @@ export async function loadPostings(
 ): Promise<Postings> {
   const followUps = records.filter((record) => "decisionId" in record);
   const load = (ids: readonly string[]): Promise<Ledger[]> => loadLedgers(store, pass, ids, records, known.ledgers);
-  const named = await load(followUps.map(({ decisionId }) => decisionId));
+  const named = await load(
+    records.flatMap((record) => ("decisionId" in record ? record.decisionId : (supplantedBy(record) ?? []))),
+  );
   const openings = await load(named.flatMap(({ decision }) => openingOf(decision) ?? []));
   const ledgers = new Map([...named, ...openings].map((ledger) => [ledger.decision.id, ledger]));
 
@@ -77,6 +80,9 @@ export async function loadPostings(
   return { ledgers, receipts };
 }
 
+const hasEarned = (tally: Tally | undefined): boolean =>
+  [...(tally?.byName.values() ?? [])].some(({ value }) => value > 0);
+
 /** Writes out the postings of a committed version. A slow learner that does so late overwrites nothing newer. */
 export async function writePostings(
   store: Store,
@@ -86,9 +92,7 @@ export async function writePostings(
 ): Promise<void> {
   // What has earned money is kept for good, since a refund may come at any time, and come twice.
   const expiry = (ledger: Ledger | undefined): number | undefined =>
-    [...((ledger?.visit ?? ledger?.tally)?.byName.values() ?? [])].some(({ value }) => value > 0)
-      ? undefined
-      : expiryOf(store, store.clock.now());
+    hasEarned(ledger?.tally) || hasEarned(ledger?.visit) ? undefined : expiryOf(store, store.clock.now());
 
   await store.table.putMany(
     [...receipts].map(([receipt, id]) => ({

@@ -64,6 +64,10 @@ export async function cursorAt({ table }: Store, head: Head, since: number): Pro
   return { epoch: Math.max(1, (items[0]?.value ?? head.tip.epoch) - 1) };
 }
 
+export async function readDecision({ table }: Store, id: string): Promise<AnyDecision | undefined> {
+  return (await table.get<AnyDecision>(rowKey(addressOf(id))))?.value;
+}
+
 /** Those of these decisions that the log still holds. */
 export async function readDecisions({ table }: Store, ids: readonly string[]): Promise<AnyDecision[]> {
   return (await table.getMany<AnyDecision>(ids.map((id) => rowKey(addressOf(id))))).map(({ value }) => value);

@@ -58,11 +58,11 @@ export async function readOutcomes<Of extends AnyDecision = AnyDecision>(
   const items = await store.table.getMany<Ledger>(decisions.map(({ id }) => ledgerKey(progress, id)));
   const stored = new Map(items.map(({ value }) => [value.decision.id, value]));
   const ledgers = decisions
-    // A ledger's own copy of a ranking lacks the actions that were not chosen.
-    .map((decision) => ({
-      ...(committed?.ledgers.get(decision.id) ?? stored.get(decision.id) ?? openLedger(decision)),
-      decision,
-    }))
+    .map((decision) => {
+      const ledger = committed?.ledgers.get(decision.id) ?? stored.get(decision.id) ?? openLedger(decision);
+      // A ledger's own copy of a ranking lacks the actions that were not chosen.
+      return (decision.kind === "rank" ? { ...ledger, decision } : ledger) as Ledger<Of>;
+    })
     .filter(({ standing }) => standing === "counted");
   return { ledgers, events, next: cursor.epoch < end ? { ...cursor, end } : undefined };
 }

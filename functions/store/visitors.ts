@@ -1,13 +1,11 @@
 // Each visitor's latest decision for each template, and which ids belong to one person. Ids are keyed hashes here.
 import type { Decision } from "../../shared/log/record.ts";
+import type { Last } from "../../shared/serving/serving.ts";
 import type { Store } from "./store.ts";
 import { queryAll } from "./table.ts";
 
-/** Enough of a layout's decision to repeat it. */
-export type Standing = Pick<
-  Decision,
-  "id" | "at" | "choice" | "propensity" | "holdout" | "measurement" | "deferred" | "opening"
->;
+/** Enough of a layout's decision to repeat it, and to place the next. */
+export type Standing = Last & Pick<Decision, "choice" | "propensity" | "holdout">;
 
 /** A ranking is never repeated, so its seat need only name it. */
 type Latest = Pick<Decision, "id" | "at">;

@@ -2,12 +2,13 @@
 
 import { EMPTY_TALLY, type Scoring, type Tally } from "../goals/scoring.ts";
 import type { Shapes, Subject, Sums } from "../subjects/subject.ts";
-import { SECOND } from "../time.ts";
 import {
   type AnyDecision,
   type Event,
   EXPOSURE,
+  type LogRecord,
   MISSED,
+  MISSED_WITHIN,
   NO_OUTCOME,
   type Outcome,
   type Void,
@@ -21,7 +22,7 @@ export interface Ledger<Of extends AnyDecision = AnyDecision> {
   /** Whether an exposure was logged, which outweighs a miss. */
   readonly exposed?: boolean;
   readonly tally: Tally;
-  /** Once a decision that overrode this one has had an event: the tally of both, within this one's window. */
+  /** Where overrides make it differ from `tally`: what the visitor did within the window that their visit began with. */
   readonly visit?: Tally;
   /** The ids of the events counted, for the audit: the first hundred in sort order. */
   readonly eventIds: readonly string[];
@@ -38,18 +39,25 @@ export interface State<Of extends Shapes = Shapes> extends Sums<Of> {
 
 const MAX_EVENT_IDS = 100;
 
-/** A later miss is that of a repeat call, and the decision was seen before. */
-const MISSED_WITHIN = 30 * SECOND;
-
 const isDeferred = (decision: AnyDecision): boolean => decision.kind === "layout" && decision.deferred === true;
+
+const beganOf = (decision: AnyDecision): number | undefined =>
+  decision.kind === "layout" ? decision.began : undefined;
 
 export function openLedger<Of extends AnyDecision>(decision: Of): Ledger<Of> {
   const standing = isDeferred(decision) ? "unseen" : "counted";
-  return { decision, standing, tally: EMPTY_TALLY, eventIds: [], credited: NO_OUTCOME };
+  const ledger = { decision, standing, tally: EMPTY_TALLY, eventIds: [], credited: NO_OUTCOME } as const;
+  return beganOf(decision) === undefined ? ledger : { ...ledger, visit: EMPTY_TALLY };
 }
 
 export const openingOf = (decision: AnyDecision): string | undefined =>
   decision.kind === "layout" ? decision.opening : undefined;
+
+export const supplantedBy = (record: LogRecord): string | undefined =>
+  record.kind === "layout" ? record.supplants : undefined;
+
+const isInVisit = (event: Event, decision: AnyDecision, scoring: Scoring): boolean =>
+  scoring.counts(event, beganOf(decision) ?? decision.at);
 
 /** What makes two events the same. It goes by visitor, since a retry may arrive after the visitor's next decision. */
 export function receiptOf(event: Event, decision: AnyDecision): string | undefined {
@@ -74,7 +82,8 @@ function amend(ledger: Ledger, record: Event | Void, scoring: Scoring, receipts:
     return ledger.exposed || record.at > decision.at + MISSED_WITHIN ? ledger : { ...ledger, standing: "unseen" };
   if (!scoring.counts(record, decision.at) || !isNews(record, decision, receipts)) return ledger;
   const eventIds = [...ledger.eventIds, record.id ?? []].flat().sort().slice(0, MAX_EVENT_IDS);
-  return { ...ledger, eventIds, tally: scoring.add(tally, record), visit: visit && scoring.add(visit, record) };
+  const amended = { ...ledger, eventIds, tally: scoring.add(tally, record) };
+  return visit && isInVisit(record, decision, scoring) ? { ...amended, visit: scoring.add(visit, record) } : amended;
 }
 
 function outcomeOf({ standing, tally, visit }: Ledger, scoring: Scoring): Outcome {
@@ -107,8 +116,17 @@ export function advance<Of extends Shapes>(
   /** Lift compares first decisions. An override befalls one group more than the other, so it must cost them nothing. */
   function passOn(event: Event, { decision }: Ledger): void {
     const opening = ledgers.get(openingOf(decision) ?? "");
-    if (opening && scoring.counts(event, opening.decision.at))
+    if (opening && isInVisit(event, opening.decision, scoring))
       post(opening, { ...opening, visit: scoring.add(opening.visit ?? opening.tally, event) });
+  }
+
+  /** The supplanted decision may be seen after all, and its visitor must still count once in the lift. */
+  function supplant(id: string | undefined): void {
+    const ledger = id === undefined ? undefined : ledgers.get(id);
+    if (ledger?.decision.kind !== "layout" || !ledger.decision.first) return;
+    const withdrawn: Ledger = { ...ledger, standing: "unseen", credited: NO_OUTCOME };
+    post(ledger, withdrawn);
+    post(withdrawn, { ...ledger, decision: { ...ledger.decision, first: false } });
   }
 
   for (const record of records) {
@@ -118,8 +136,9 @@ export function advance<Of extends Shapes>(
       if (!before || !after || after === before) continue;
       post(before, after);
       if (record.kind === "event" && after.tally !== before.tally) passOn(record, after);
-    } else if (!isDeferred(record)) {
-      subject.count(state, record, 1);
+    } else {
+      if (!isDeferred(record)) subject.count(state, record, 1);
+      supplant(supplantedBy(record));
     }
   }
   subject.settle(state.evidence, at);

@@ -1,6 +1,7 @@
 // What the log holds. Everything else that Slotwise knows is derived from these records.
 import type { Action, Features } from "../rank/actions.ts";
 import type { Layout } from "../template/exclusions.ts";
+import { SECOND } from "../time.ts";
 
 /** A visitor's context as declared: a category's value or a number within its range. A field left out is "other". */
 export type Context = Readonly<Record<string, string | number>>;
@@ -22,6 +23,12 @@ export interface Decision {
   readonly first: boolean;
   /** If it overrides a decision whose window was open: the id of the one with which that visit began. */
   readonly opening?: string;
+  /** The id of its visitor's first decision, if that was never seen. This one is the first in its place. */
+  readonly supplants?: string;
+  /** If it supplants a decision whose window was open: when that window began. Lift goes by it. */
+  readonly began?: number;
+  /** The id of its visitor's decision before it, by which a late event finds its own. */
+  readonly previous?: string;
   /** The keyed hash of the visitor's id. */
   readonly visitor?: string;
   /** Whether it was made ahead of time, and so counts only once its exposure is logged. */
@@ -31,7 +38,7 @@ export interface Decision {
 }
 
 /** A ranker's decision. */
-export interface Ranking extends Pick<Decision, "id" | "at" | "propensity" | "policy" | "visitor"> {
+export interface Ranking extends Pick<Decision, "id" | "at" | "propensity" | "policy" | "visitor" | "previous"> {
   readonly kind: "rank";
   /** The id of the action chosen. */
   readonly choice: string;
@@ -68,6 +75,9 @@ export const EXPOSURE = "$exposure";
 
 /** The name of the event which says that a decision came too late to be shown. It counts again once it is seen. */
 export const MISSED = "$missed";
+
+/** A later miss is that of a repeat call, and the decision was seen before. */
+export const MISSED_WITHIN = 30 * SECOND;
 
 /** Takes back a decision that was logged and never shown, because another request for the same visitor won. */
 export interface Void {

@@ -19,9 +19,9 @@ export function prepareRanker(ranker: Ranker, policy: RankPolicy, policyVersion:
 
 export function makeRanking(
   { choose, policyVersion }: RankServing,
-  { id, at, context, actions, visitor }: Pick<Ranking, "id" | "at" | "context" | "actions" | "visitor">,
+  call: Pick<Ranking, "id" | "at" | "context" | "actions" | "visitor" | "previous">,
   random: Random,
 ): Ranking {
-  const { action, propensity } = choose(context, actions, random);
-  return { kind: "rank", id, at, choice: action, context, actions, propensity, policy: policyVersion, visitor };
+  const { action, propensity } = choose(call.context, call.actions, random);
+  return { kind: "rank", ...call, choice: action, propensity, policy: policyVersion };
 }

@@ -115,26 +115,32 @@ export function stillStands(
   return isAllowed(choice, space.exclude) && isAllowed(choice, visit.exclude ?? []);
 }
 
-export interface Identity {
-  readonly id: string;
-  readonly visitor?: string;
-  readonly first: boolean;
-  readonly opening?: string;
-  readonly deferred?: boolean;
-}
+type Place = Pick<Decision, "first" | "opening" | "supplants" | "began">;
+
+export type Identity = Place & Pick<Decision, "id" | "visitor" | "previous" | "deferred">;
+
+/** A visitor's last decision. It is `deferred` for as long as it has not been seen. */
+export type Last = Pick<Decision, "id" | "at" | "measurement" | "opening" | "began" | "deferred"> &
+  Partial<Pick<Decision, "first">>;
 
 /**
  * How a visitor's next decision stands to their last, and the measurement that they have then taken part in. One that
  * overrides an open decision goes on with that visit. Were it to enter a new measurement, a new default layout would
  * bring in the holdout's keenest visitors at once, and the others' only after their windows.
+ *
+ * A first decision that was never seen gives way to the next, which keeps its window if that is still open.
  */
 export function placeAfter(
   { space, edition }: Serving,
-  last: Pick<Decision, "id" | "at" | "measurement" | "opening"> | undefined,
+  last: Last | undefined,
   visit: Visit,
-): Pick<Decision, "first" | "opening" | "measurement"> {
-  if (last && visit.at <= windowEnd(space.goal, last.at))
-    return { first: false, opening: last.opening ?? last.id, measurement: last.measurement };
+): Place & Pick<Decision, "measurement"> {
+  const isOpen = (since: number): boolean => visit.at <= windowEnd(space.goal, since);
+  if (last?.first && last.deferred && last.measurement === edition.measurement) {
+    const began = last.began ?? last.at;
+    return { first: true, supplants: last.id, began: isOpen(began) ? began : undefined, measurement: last.measurement };
+  }
+  if (last && isOpen(last.at)) return { first: false, opening: last.opening ?? last.id, measurement: last.measurement };
   return { first: !last || last.measurement < edition.measurement, measurement: edition.measurement };
 }
 
@@ -157,6 +163,9 @@ export function makeDecision(serving: Serving, visit: Visit, lots: Lots, identit
     measurement,
     first: identity.first,
     opening: identity.opening,
+    supplants: identity.supplants,
+    began: identity.began,
+    previous: identity.previous,
     visitor: identity.visitor,
     deferred: identity.deferred,
     strays: visit.strays,

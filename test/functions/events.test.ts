@@ -209,6 +209,32 @@ describe("with a server key", () => {
     expect((await slotwise.learn(id)).goal.optimized).toEqual({ visitors: 1, conversions: 1, mean: 7 });
   });
 
+  test("a late order reaches 20 decisions back, in a template as in a ranker, and is refused past that", async () => {
+    const { id } = await slotwise.put(sampleTemplate());
+    await slotwise.admin("PUT", "rankers/traced", { goal: { event: "purchase", type: "value", windowMinutes: 60 } });
+    const ranking = { rankerId: "traced", visitorId: "regular", actions: [{ id: "only" }] };
+    const visits = [];
+    for (let visit = 0; visit < 22; visit++) {
+      const { decisionId } = await slotwise.decide(id, { visitorId: "regular" });
+      await slotwise.request("POST", "/v1/rank", ranking);
+      visits.push({ at: now(), decisionId });
+      slotwise.travel(DAY);
+    }
+    const order = (at) => ({ name: "purchase", visitorId: "regular", value: 7, at });
+    const times = [visits[0].at, visits[1].at + MINUTE, visits[9].at + 61 * MINUTE];
+    expect((await slotwise.trackFromServer(...times.map(order))).rejected).toMatchObject([
+      { index: 0, reason: expect.stringContaining("the 20 before it") },
+      { index: 2 },
+    ]);
+    await slotwise.learn(id);
+    const { csv } = await slotwise.admin("POST", `templates/${id}/journeys`, {});
+    expect(csv.split("\n").filter((row) => row.includes("purchase"))).toEqual([
+      expect.stringContaining(visits[1].decisionId),
+    ]);
+    await slotwise.admin("POST", "rankers/traced/learn");
+    expect((await slotwise.admin("GET", "rankers/traced/report")).totals.value).toBe(7);
+  });
+
   test("a wrong key is refused, not taken for a browser", async () => {
     expect(
       (await slotwise.request("POST", "/v1/events", { events: [] }, { Authorization: "Bearer wrong" })).status,
