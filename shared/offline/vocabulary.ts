@@ -1,6 +1,7 @@
 // Features go by number while a log streams, so that reading a row builds no strings and no objects.
 import { entryOf } from "../evidence/entries.ts";
 import type { Features } from "../rank/actions.ts";
+import { detached } from "../table/text.ts";
 
 /** A category's value, or a position in a list of numbers. A plain number has none. */
 type Part = string | boolean | number | undefined;
@@ -51,8 +52,7 @@ export function createVocabulary(): Vocabulary {
     idOf(field, part) {
       const known = ids.get(field)?.get(part);
       if (known !== undefined) return known;
-      // A string cut from a piece of the file keeps that whole piece in memory. A copy does not.
-      const word: Word = JSON.parse(JSON.stringify({ field, part }));
+      const word = detached({ field, part });
       entryOf(ids, word.field, () => new Map()).set(word.part, words.length);
       return words.push(word) - 1;
     },

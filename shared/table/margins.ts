@@ -30,18 +30,25 @@ const isRepeat = ({ cells }: Row, columns: readonly string[]): boolean =>
 const isTotal = ({ cells: [label, ...sums] }: Row): boolean =>
   /^(grand )?totals?:?$/i.test(label) && (sums.includes("") || !sums.some((cell) => /\p{L}/u.test(cell)));
 
-/** The records among the rows under the header. */
+const withoutRepeats = (columns: readonly string[], rows: readonly Row[]): Row[] =>
+  rows.filter((row) => !isRepeat(row, columns));
+
+/** The records among rows that may be the table's last. */
+export function recordsAmong(columns: readonly string[], rows: readonly Row[]): Row[] {
+  return withoutRepeats(columns, rows).filter((row, index, { length }) => index < length - 1 || !isTotal(row));
+}
+
+/** The records among all the rows under the header. */
 export async function* withoutMargins(
   columns: readonly string[],
   first: readonly Row[],
   later: AsyncIterable<Batch>,
 ): AsyncGenerator<readonly Row[]> {
-  const recordsIn = (rows: readonly Row[]) => rows.filter((row) => !isRepeat(row, columns));
-  let held = recordsIn(first);
+  let held = first;
   for await (const { rows } of later) {
     if (rows.length === 0) continue;
-    yield held;
-    held = recordsIn(rows);
+    yield withoutRepeats(columns, held);
+    held = rows;
   }
-  yield held.filter((row, index) => index < held.length - 1 || !isTotal(row));
+  yield recordsAmong(columns, held);
 }

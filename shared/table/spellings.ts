@@ -1,5 +1,6 @@
 // Names that may be one name typed in two ways. Ids can differ by case alone, so they are kept apart and pointed out.
 import { entryOf } from "../evidence/entries.ts";
+import { detached } from "./text.ts";
 
 export interface Spellings {
   /** The name with its accents composed, so that it is one text however it was typed. */
@@ -29,6 +30,5 @@ export function createSpellings(): Spellings {
     return name;
   }
 
-  // A string cut from a piece of the file keeps that whole piece in memory. A copy does not.
-  return { remarks, nameOf: (cell, line) => names.get(cell) ?? meet(structuredClone(cell), line) };
+  return { remarks, nameOf: (cell, line) => names.get(cell) ?? meet(detached(cell), line) };
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import { headerIndex, withoutMargins } from "./margins.ts";
+import { headerIndex, recordsAmong, withoutMargins } from "./margins.ts";
 import { decimalMarkOf, readingsOf } from "./numbers.ts";
 import { type Batch, type Row, recordsOf } from "./records.ts";
 import { createSpellings } from "./spellings.ts";
@@ -51,8 +51,9 @@ export async function parseTable(bytes: Bytes): Promise<Table> {
   const records = recordsOf(bytes);
   const { separator, rows: first }: Batch = (await records.next()).value;
   if (first.length === 0) throw new InputError({ field: "", message: "The file is empty." });
-  const [header, ...sample] = first.slice(headerIndex(first));
+  const [header, ...under] = first.slice(headerIndex(first));
   const columns = header.cells.slice(0, header.cells.findLastIndex(Boolean) + 1);
+  const sample = recordsAmong(columns, under);
   const keys = columns.map(simplified);
   const mark = decimalMarkOf(sample.flatMap(({ cells }) => cells).slice(0, MARK_SAMPLE_CELLS));
   // Some programs leave out empty cells at the end of a row. One short row among full ones has lost a value.
@@ -108,7 +109,7 @@ export async function parseTable(bytes: Bytes): Promise<Table> {
   }
 
   const { nameOf, remarks } = createSpellings();
-  const batches = withoutMargins(columns, sample, records);
+  const batches = withoutMargins(columns, under, records);
   return {
     columns,
     sample,

@@ -1,4 +1,5 @@
 // From a file's bytes to its text. Every kind of file that is read as text goes through here.
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../errors.ts";
 
 /** A file, from disk or from a browser's `File.stream()`. */
@@ -18,8 +19,6 @@ export const LINE_TOO_LONG = "The line is longer than 16 MB, which is the limit.
 export const NOT_UNICODE =
   'The file is not Unicode text, so its letters are ambiguous. Save it as "CSV UTF-8" or as UTF-8.';
 
-const BYTE_ORDER_MARKS: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
-
 export function badLine(line: number, message: string): InputError {
   return new InputError({ field: `line ${line}`, message });
 }
@@ -29,7 +28,7 @@ export async function* textOf(bytes: Bytes): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   let afterReturn = false;
   for await (const chunk of bytes) {
-    decoder ??= new TextDecoder(BYTE_ORDER_MARKS[chunk.subarray(0, 2).join()], { fatal: true });
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8", { fatal: true });
     const text = decode(decoder, chunk);
     yield text.slice(afterReturn && text.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
     if (text) afterReturn = text.endsWith("\r");
@@ -60,6 +59,9 @@ export async function* linesOf(bytes: Bytes): AsyncGenerator<Line[]> {
   }
   yield numbered([rest]);
 }
+
+/** A string cut from a piece of a file keeps that whole piece in memory. This copy does not. */
+export const detached = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
 /** Tells a file that is past a limit far sooner than reading its rows would. */
 export async function hasMoreLines(bytes: Bytes, count: number): Promise<boolean> {

@@ -1,5 +1,6 @@
 // Lines as bytes. A million of them are read several times faster than as strings.
 
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { badLine, LINE_TOO_LONG, LONGEST_LINE, NOT_UNICODE, type Source, textOf } from "../../table/text.ts";
 import { NEWLINE, RETURN, SPACE } from "./signs.ts";
 
@@ -34,7 +35,7 @@ async function* asPlainUtf8(source: Source): AsyncGenerator<Uint8Array> {
   let plain: boolean | undefined;
   for await (const chunk of source()) {
     const lone = (): boolean => chunk.subarray(0, -1).includes(RETURN) && !chunk.includes(NEWLINE);
-    plain ??= ![0xef, 0xfe, 0xff].includes(chunk[0]) && !lone();
+    plain ??= !getBOMEncoding(chunk) && !lone();
     if (!plain) break;
     yield chunk;
   }

@@ -70,6 +70,11 @@ describe("a table", () => {
     expect([0, 1].map((column) => table.id(table.sample[0], column))).toEqual(["1001", "1.0"]);
   });
 
+  it("tells what a column holds from its records, and not from a repeated header or the totals", async () => {
+    const table = await parseTable([Buffer.from("user,paid\n1001.0,5\nuser,paid\n1002.0,6\nTotal,11\n")]);
+    expect(table.sample.map((row) => table.id(row, 0))).toEqual(["1001", "1002"]);
+  });
+
   it("points out names that differ only in how they were typed", async () => {
     const table = await parseTable([Buffer.from("name,total\nRome,1\nOslo,2\nROME,3\n")]);
     await table.each((row) => table.name(row, 0));
