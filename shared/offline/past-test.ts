@@ -7,7 +7,7 @@ import { folded } from "../table/spellings.ts";
 import type { Row, Table } from "../table/table.ts";
 import { badLine } from "../table/text.ts";
 import { parseTemplate, type TemplateInput } from "../template/schema.ts";
-import { REWARD_NAMES } from "./formats/csv.ts";
+import { rewardColumn } from "./formats/csv.ts";
 
 export interface PastTestColumns {
   /** Whether, or how often, the row's visitors converted. By default it is found by the goal's event or a usual name. */
@@ -35,7 +35,7 @@ const MAX_PRIOR = 10;
 const PRIORS = { base: { variance: 25 }, variant: { variance: 0.2 ** 2, doubt: 1 } };
 
 function createCounter(table: Table, event: string[], names: PastTestColumns): (row: Row) => [number, number] {
-  const reward = table.column(...(names.reward ? [names.reward] : [...REWARD_NAMES, "conversions", ...event]));
+  const reward = names.reward ? table.column(names.reward) : rewardColumn(table, event);
   const trials = names.trials ? table.column(names.trials) : table.find(...TRIAL_NAMES);
   const converts = (row: Row): boolean => table.amount(row, reward) > 0;
   if (trials === undefined && table.sample.length > 0 && table.sample.every(converts)) {

@@ -87,6 +87,13 @@ plain,team,9000,450\nplain,calm,1000,100\nURGENT,team,1000,50\nurgent,calm,9000,
     expect(each.template).toEqual(totals.template);
   });
 
+  test("goes by the goal's event, where the table also counts another", async () => {
+    const { team, calm } = priorsOf(
+      (await start("image,visitors,click,purchase\nteam,900,400,9\ncalm,900,200,60")).template,
+    );
+    expect(calm).toBeGreaterThan(team);
+  });
+
   test("shows the past winner more, long before the new data could tell", async () => {
     const optimizer = createOptimizer((await start(TOTALS)).template, { seed: 1 });
     for (let visit = 0; visit < 40; visit++) {
@@ -101,6 +108,7 @@ plain,team,9000,450\nplain,calm,1000,100\nURGENT,team,1000,50\nurgent,calm,9000,
 
   test.each([
     ["headline,conversions\na,0", /No column is called "title"/],
+    ["title,click,converted\nplain,1,0", /could be the column click or converted/],
     ["title,seen,conversions\nplain,100,7", /name their column with --trials/],
     ["title,visitors,conversions\nplain,100,0.07", /line 2: The conversions must be a count/],
     ["title,conversions\nA,0\nB,1", /none of the template's variants, only title: A; title: B/],

@@ -1,4 +1,5 @@
 // A table with a row for each decision. The actions on offer are all those that it names.
+import { InputError } from "../../errors.ts";
 import { entryOf } from "../../evidence/entries.ts";
 import { parseTable, type Row, type Table } from "../../table/table.ts";
 import type { Source } from "../../table/text.ts";
@@ -19,8 +20,17 @@ export interface Columns {
 }
 
 const ACTION_NAMES = ["action", "choice", "item_id", "item", "arm", "variant"];
-export const REWARD_NAMES = ["reward", "click", "clicked", "conversion", "converted"];
+const EVENT_NAMES = ["click", "clicked", "conversion", "conversions", "converted"];
 const PROPENSITY_NAMES = ["propensity", "propensity_score", "pscore", "probability"];
+
+/** A table may count several events. Unless a column has one of the `sure` names, only the user knows which is meant. */
+export function rewardColumn(table: Table, sure: readonly string[] = []): number {
+  const named = table.find("reward", ...sure);
+  if (named !== undefined) return named;
+  const events = EVENT_NAMES.filter((name) => table.find(name) !== undefined);
+  if (events.length < 2) return table.column("reward", ...events);
+  throw new InputError({ field: "--reward", message: `It could be the column ${events.join(" or ")}. Name one.` });
+}
 
 function contextColumns(table: Table, names: readonly string[], taken: readonly number[]): number[] {
   const columns = names.flatMap((name) => {
@@ -40,7 +50,7 @@ function holdsNumbers({ sample, isNumber }: Table, column: number): boolean {
 export async function openCsv(source: Source, names: Columns): Promise<Log> {
   const first = await parseTable(source());
   const action = first.column(...(names.action ? [names.action] : ACTION_NAMES));
-  const reward = first.column(...(names.reward ? [names.reward] : REWARD_NAMES));
+  const reward = names.reward ? first.column(names.reward) : rewardColumn(first);
   const propensity = first.column(...(names.propensity ? [names.propensity] : PROPENSITY_NAMES));
   const context = contextColumns(first, names.context ?? [], [action, reward, propensity]).map((column) => {
     return { column, field: first.columns[column], isNumber: holdsNumbers(first, column) };

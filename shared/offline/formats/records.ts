@@ -26,15 +26,16 @@ const features = z.record(
 );
 const id = z.union([z.string(), z.number().transform(String)]);
 
+// Data frames write null for what a row lacks.
 const choiceSchema = z.object({
   actions: z.unknown().optional(),
   choice: z.union([id, z.record(z.string(), z.string())], "Give the id of the action, or the layout"),
-  holdout: z.boolean().optional(),
+  holdout: z.boolean().nullish(),
 });
 
 const decisionSchema = choiceSchema.extend({
-  context: features.optional(),
-  actions: z.array(z.object({ id, features: features.optional() })).optional(),
+  context: features.nullish(),
+  actions: z.array(z.object({ id, features: features.optional() })).nullish(),
   propensity: z.number(),
   reward: z.number(),
 });
@@ -104,7 +105,7 @@ export function openRecords(eachRecord: EachRecord): Log {
       throw badLine(line, `It has no number called "${name}".`);
     };
     context.size = 0;
-    putFeatures(context, vocabulary, decision.context);
+    putFeatures(context, vocabulary, decision.context ?? {});
     visit(example);
   }
 

@@ -128,6 +128,12 @@ describe("reading", () => {
     for (const size of [1, 2, 7]) expect(await readAll(fileOf(text, size))).toEqual(expected);
   });
 
+  test("JSON Lines may have null for what a row lacks", async () => {
+    const row = { choice: "a", propensity: 1, reward: 2 };
+    const padded = { ...row, context: null, actions: null, holdout: null };
+    expect(await read(JSON.stringify(padded))).toEqual(await read(JSON.stringify(row)));
+  });
+
   test("numbers read as JavaScript reads them", async () => {
     const number = fc.double({ min: -1e15, max: 1e15, noNaN: true });
     await fc.assert(
@@ -181,6 +187,7 @@ describe("a bad line is named by number and cause", () => {
     [`${SAMPLES.csv}a,,0.5`, /line 4: The empty cell in column "reward"/],
     [`${SAMPLES.csv},1,0.5`, /line 4: The empty cell in column "action"/],
     [Buffer.from(`${GOOD.repeat(9000)}1:0:0.5 | café`, "latin1"), /line 9001: The file is not Unicode/],
+    ["action,click,conversion,propensity\na,1,0,1", /could be the column click or conversion/],
     [`${SAMPLES.csv}a,1,50`, /line 4: The probability .* is 50/],
   ])("case %#", async (text, message) => {
     await expect(evaluate(fileOf(text))).rejects.toThrow(message);
