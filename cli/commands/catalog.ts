@@ -1,10 +1,8 @@
 import pRetry from "p-retry";
 import * as z from "zod";
-import { MAX_BODY_BYTES, type Summary } from "../../shared/catalog/api.ts";
-import { createChecker } from "../../shared/catalog/entries.ts";
+import type { Summary } from "../../shared/catalog/api.ts";
 import { importCatalog } from "../../shared/catalog/import.ts";
-import { changeSchema } from "../../shared/catalog/item.ts";
-import { CATALOG_LIMITS, PastLimit } from "../../shared/catalog/limits.ts";
+import { readChanges } from "../../shared/catalog/read-changes.ts";
 import { checkFileSize, readItems, withEmbeddings } from "../../shared/catalog/read-items.ts";
 import { uploadCatalog } from "../../shared/catalog/upload.ts";
 import { parse } from "../../shared/errors.ts";
@@ -47,20 +45,8 @@ export async function runImport(id: string, file: string, options: Options & { e
 }
 
 export async function runUpdate(id: string, file: string, options: Options): Promise<void> {
-  let bytes = 0;
-  const items: unknown[] = [];
-  const places: string[] = [];
-  const checker = createChecker((item) => {
-    bytes += Buffer.byteLength(JSON.stringify(parse(changeSchema, item))) + 1;
-    if (items.push(item) <= CATALOG_LIMITS.changesPerRequest && bytes < MAX_BODY_BYTES - 100) return;
-    throw new PastLimit({ field: file, message: "This is too much for one update. Split it, or import the catalog." });
-  });
-  for await (const entry of readItems(file, readBytes(file))) {
-    places[items.length] = entry.place;
-    checker.check(entry);
-  }
-  checker.finish();
-  const summary = await call<Summary>(options, "PATCH", itemsPath(id), { items }).catch((cause: Error) => {
+  const { changes, places } = await readChanges(file, readBytes(file));
+  const summary = await call<Summary>(options, "PATCH", itemsPath(id), changes).catch((cause: Error) => {
     // The server knows an item by its position, and the user by its line.
     throw new Error(
       cause.message.replace(/\bitems\[(\d+)\]/g, (_, index) => places[index]),

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import type { Filter } from "../recommend/api.ts";
 import { groupBy } from "../recommend/groups.ts";
+import { detached } from "../table/text.ts";
 import type { Attributes, AttributeValue } from "./item.ts";
 import { CATALOG_LIMITS, PastLimit } from "./limits.ts";
 
@@ -42,7 +43,7 @@ export function createAttributeIndexer() {
         const column: Column = columns.get(name) ?? { codes: new Map(), rows: [], rowCodes: [] };
         checkAttributeCount(columns.set(name, column).size);
         for (const value of Array.isArray(values) ? values : [values]) {
-          if (!column.codes.has(value)) column.codes.set(value, column.codes.size);
+          if (!column.codes.has(value)) column.codes.set(detached(value), column.codes.size);
           column.rows.push(row);
           column.rowCodes.push(column.codes.get(value) as number);
         }

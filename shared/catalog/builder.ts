@@ -1,5 +1,6 @@
 import { InputError, parse } from "../errors.ts";
 import { createSpace } from "../recommend/space.ts";
+import { detached } from "../table/text.ts";
 import { createAssembler } from "./assemble.ts";
 import { type Details, detailsAt } from "./details.ts";
 import { checkEmbedding, type Frame, frameOf, inFrame } from "./frame.ts";
@@ -56,7 +57,8 @@ export function createBuilder(dimensions: number | undefined): Builder {
   const seen = new Set<string>();
   return {
     add(input) {
-      const { id, embedding, popularity, ...details } = parse(itemSchema, input);
+      const { id: given, embedding, popularity, ...details } = parse(itemSchema, input);
+      const id = detached(given);
       if (seen.has(id)) throw new InputError({ field: "id", message: `An earlier item is also "${id}".` });
       checkSize(seen.size + 1, encoder.space.dimensions);
       checkEmbedding(embedding, dimensions);

@@ -1,5 +1,5 @@
 import type { Item } from "./item.ts";
-import { CATALOG_LIMITS, PastLimit } from "./limits.ts";
+import { checkDetailBytes } from "./limits.ts";
 
 export type Details = Omit<Item, "id" | "embedding" | "popularity">;
 
@@ -17,6 +17,8 @@ export function detailsAt({ bytes, ends }: PackedDetails, row: number): Details 
   return JSON.parse(decoder.decode(bytes.subarray(ends[row - 1] ?? 0, ends[row])));
 }
 
+export const packedSize = (details: Details): number => encoder.encode(JSON.stringify(details)).length;
+
 export function createDetailsPacker() {
   let bytes = new Uint8Array(65_536);
   const ends: number[] = [];
@@ -24,17 +26,15 @@ export function createDetailsPacker() {
     add(details: Details): void {
       const json = JSON.stringify(details);
       const start = ends.at(-1) ?? 0;
-      if (start > CATALOG_LIMITS.detailBytes) {
-        const message = `Titles, addresses and attributes pass ${CATALOG_LIMITS.detailBytes / 2 ** 20} MB. Leave some out.`;
-        throw new PastLimit({ field: "", message });
-      }
       const needed = start + json.length * MAX_BYTES_PER_CHARACTER;
       if (needed > bytes.length) {
         const larger = new Uint8Array(2 * needed);
         larger.set(bytes);
         bytes = larger;
       }
-      ends.push(start + encoder.encodeInto(json, bytes.subarray(start)).written);
+      const end = start + encoder.encodeInto(json, bytes.subarray(start)).written;
+      checkDetailBytes(end);
+      ends.push(end);
     },
     finish: (): PackedDetails => ({ bytes: bytes.subarray(0, ends.at(-1)), ends: Uint32Array.from(ends) }),
   };

@@ -2,11 +2,11 @@
 import { InputError } from "../errors.ts";
 import { checkAttributeCount } from "./attributes.ts";
 import { detailsToKeep } from "./builder.ts";
-import { type Details, detailsAt } from "./details.ts";
+import { type Details, detailsAt, packedSize } from "./details.ts";
 import { createChecker, entriesOf } from "./entries.ts";
 import { checkEmbedding, inFrame } from "./frame.ts";
 import type { Attributes, Change, Changes } from "./item.ts";
-import { CATALOG_LIMITS, checkSize } from "./limits.ts";
+import { CATALOG_LIMITS, checkDetailBytes, checkSize } from "./limits.ts";
 import { rowsById, type Snapshot } from "./snapshot.ts";
 import { checkEmbeddable, embedText } from "./text-embedding.ts";
 
@@ -78,10 +78,23 @@ export function attributeNames(snapshot: Snapshot, { items }: Edits): string[] {
   return [...new Set([...snapshot.attributes.keys(), ...edited])];
 }
 
+/** What the details will take once the edits are folded in. */
+function detailBytes(snapshot: Snapshot, { items }: Edits): number {
+  const { bytes, ends } = snapshot.details;
+  let count = bytes.length;
+  for (const [id, item] of items) {
+    const row = rowsById(snapshot).get(id);
+    if (row !== undefined) count -= ends[row] - (ends[row - 1] ?? 0);
+    if (item) count += packedSize(item.details);
+  }
+  return count;
+}
+
 function checkLimits(snapshot: Snapshot, edits: Edits): void {
   const count = itemCount(snapshot, edits);
   if (count === 0) throw new InputError({ field: "remove", message: "Keep one item at least, or delete the catalog." });
   checkSize(count, snapshot.space.dimensions);
+  checkDetailBytes(detailBytes(snapshot, edits));
   checkAttributeCount(attributeNames(snapshot, edits).length);
   const { pins, steeredItems } = CATALOG_LIMITS;
   if (edits.steering.size > steeredItems || [...edits.steering.values()].filter(({ pinned }) => pinned).length > pins) {

@@ -22,7 +22,7 @@ const embedding = z
 
 const details = {
   title: z.string().max(1000),
-  description: z.string().max(100_000).describe("Feeds the default embedding. It is not stored."),
+  description: z.string().max(100_000).describe("Feeds the default embedding. It is never returned."),
   image: address,
   url: address,
   embedding: embedding.describe("Give one for every item, or for none: text and attributes then make one."),

@@ -4,7 +4,7 @@ export const CATALOG_LIMITS = {
   items: 1_000_000,
   dimensions: 1536,
   numbers: 256_000_000,
-  /** Titles, addresses and attributes of all items together, as JSON. */
+  /** Titles, addresses, attributes and what is kept of descriptions, of all items together, as JSON. */
   detailBytes: 256 * 2 ** 20,
   attributes: 100,
   pageSize: 100,
@@ -18,6 +18,12 @@ export const CATALOG_LIMITS = {
 
 /** A fault of the whole catalog, which every later row would repeat. */
 export class PastLimit extends InputError {}
+
+export function checkDetailBytes(count: number): void {
+  if (count <= CATALOG_LIMITS.detailBytes) return;
+  const message = `Titles, descriptions, addresses and attributes pass ${CATALOG_LIMITS.detailBytes / 2 ** 20} MB. Leave some out.`;
+  throw new PastLimit({ field: "", message });
+}
 
 export function checkSize(items: number, dimensions: number): void {
   for (const [what, count] of [

@@ -9,7 +9,7 @@ import { checkProductCount, isShopifyExport, readShopify } from "./formats/shopi
 import { CATALOG_LIMITS, checkSize } from "./limits.ts";
 
 const MATRIX = /\.npy(\.gz)?$/i;
-const JSON_FILE = /\.(jsonl?|ndjson)(\.gz)?$/i;
+export const JSON_FILE = /\.(jsonl?|ndjson)(\.gz)?$/i;
 /** This many are within the limits, whatever their embeddings. */
 const FEW_ITEMS = CATALOG_LIMITS.numbers / CATALOG_LIMITS.dimensions;
 

@@ -31,7 +31,7 @@ function mostly({ sample }: Table, columns: readonly number[], test: (cell: stri
   return cells.filter(test).length > cells.length / 2;
 }
 
-/** The longest family of columns like pc1, pc2, …, in the order of their numbers. */
+/** The longest family of columns like pc1, pc2, …, in the order of their numbers. Years and sizes start later. */
 function numberedColumns(table: Table): number[] {
   const families = new Map<string, { column: number; number: number }[]>();
   table.columns.forEach((name, column) => {
@@ -42,16 +42,12 @@ function numberedColumns(table: Table): number[] {
   });
   const [longest = []] = [...families]
     .filter(([prefix, family]) => family.length >= (EMBEDDING_PREFIX.test(prefix) ? 2 : UNMISTAKABLE_RUN))
-    .map(([, family]) => family)
-    .filter((family) =>
-      mostly(
-        table,
-        family.map(({ column }) => column),
-        table.isNumber,
-      ),
-    )
+    .map(([, family]) => family.sort((a, b) => a.number - b.number))
+    .filter(([first]) => first.number <= 1)
+    .map((family) => family.map(({ column }) => column))
+    .filter((columns) => mostly(table, columns, table.isNumber))
     .sort((a, b) => b.length - a.length);
-  return longest.sort((a, b) => a.number - b.number).map(({ column }) => column);
+  return longest;
 }
 
 /** As JSON, Python and NumPy print a list. */

@@ -18,7 +18,7 @@ const TYPES: Record<string, ReadNumber> = {
   i1: (view, at) => view.getInt8(at),
   u1: (view, at) => view.getUint8(at),
 };
-const SAVE_AGAIN = 'Save it with numpy.save(path, numpy.ascontiguousarray(embeddings, dtype="float32")).';
+const SAVE_AGAIN = 'Save it with numpy.save(path, numpy.asarray(embeddings, dtype="float32")).';
 
 const refuse = (message: string) => new InputError({ field: "", message });
 
@@ -43,6 +43,21 @@ function readerOf(bytes: Bytes): (count: number) => Promise<DataView> {
   };
 }
 
+/** pandas and scikit-learn often keep a matrix column by column. No row is then whole until the file's end. */
+async function* transposed(runs: AsyncIterable<number[]>, rows: number, dimensions: number): AsyncGenerator<number[]> {
+  const matrix = new Float32Array(rows * dimensions);
+  let filled = 0;
+  for await (const run of runs) {
+    matrix.set(run, filled);
+    filled += run.length;
+  }
+  for (let row = 0; row < rows; row++) {
+    const vector: number[] = [];
+    for (let at = row; at < filled; at += rows) vector.push(matrix[at]);
+    yield vector;
+  }
+}
+
 /** The rows of a matrix in NumPy's format, one at a time: a file at the limit is a gigabyte. */
 export async function* readMatrix(bytes: Bytes): AsyncGenerator<number[]> {
   const read = readerOf(bytes);
@@ -54,16 +69,18 @@ export async function* readMatrix(bytes: Bytes): AsyncGenerator<number[]> {
   const [, order, type = ""] = header.match(/'descr': *'([<>|])(\w+)'/) ?? [];
   const [rows, dimensions] = (header.match(/'shape': *\((\d+), *(\d+),? *\)/) ?? []).slice(1).map(Number);
   if (!dimensions) throw refuse("The array must have two axes: a row for each item, and a column for each dimension.");
-  if (!Object.hasOwn(TYPES, type) || /'fortran_order': *True/.test(header)) {
-    throw refuse(`The array must hold floats or bytes, row by row. ${SAVE_AGAIN}`);
-  }
+  if (!Object.hasOwn(TYPES, type)) throw refuse(`The array must hold floats or bytes. ${SAVE_AGAIN}`);
   checkSize(rows, dimensions);
   const [readNumber, size] = [TYPES[type], Number(type[1])];
-  for (let row = 0; row < rows; row++) {
-    const view = await read(dimensions * size);
-    if (view.byteLength < dimensions * size) throw refuse(`The file ends in row ${row} of ${rows}. Copy it again.`);
-    const vector: number[] = [];
-    for (let at = 0; at < view.byteLength; at += size) vector.push(readNumber(view, at, order === "<"));
-    yield vector;
+
+  async function* runs(): AsyncGenerator<number[]> {
+    for (let row = 0; row < rows; row++) {
+      const view = await read(dimensions * size);
+      if (view.byteLength < dimensions * size) throw refuse(`The file ends in row ${row} of ${rows}. Copy it again.`);
+      const vector: number[] = [];
+      for (let at = 0; at < view.byteLength; at += size) vector.push(readNumber(view, at, order === "<"));
+      yield vector;
+    }
   }
+  yield* /'fortran_order': *True/.test(header) ? transposed(runs(), rows, dimensions) : runs();
 }

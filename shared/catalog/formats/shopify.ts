@@ -3,11 +3,13 @@ import { decodeHTML } from "entities/decode";
 import { InputError } from "../../errors.ts";
 import { entryOf } from "../../evidence/entries.ts";
 import type { Row, Table } from "../../table/table.ts";
+import { detached } from "../../table/text.ts";
 import { flagOf } from "../../table/words.ts";
 import { IN_STOCK } from "../attributes.ts";
 import type { Entry } from "../entries.ts";
 import type { Attributes } from "../item.ts";
 import { checkSize } from "../limits.ts";
+import { DESCRIPTION_CHARACTERS } from "../text-embedding.ts";
 import { listOf } from "./columns.ts";
 
 /** Each column's older name, then its newer. Costs, barcodes and the like are left out, since attributes are public. */
@@ -56,7 +58,7 @@ export function checkProductCount(table: Table): Promise<void> {
 
 function plainText(html: string): string {
   const text = html.replace(/<(style|script)\b.*?(<\/\1>|$)|<[^<>]*>/gis, " ");
-  return decodeHTML(text).replace(/\s+/g, " ").trim().slice(0, 10_000);
+  return decodeHTML(text).replace(/\s+/g, " ").trim().slice(0, DESCRIPTION_CHARACTERS);
 }
 
 /** Undefined for a product that the shop does not show: a draft, or one that is archived or unpublished. */
@@ -94,11 +96,19 @@ function productOf(table: Table, columns: Columns, rows: readonly Row[]): unknow
   return {
     id: id ?? "",
     title,
-    description: plainText(first("body") ?? ""),
+    description: first("body") ?? "",
     image,
     url: `/products/${id}`,
     attributes,
   };
+}
+
+/** A row as one short text, without the cells that nothing reads. It takes a fraction of the memory. */
+function packerOf(table: Table, columns: Columns): (row: Row) => string {
+  const unread = table.columns.map((_, column) => !Object.values(columns).includes(column));
+  const kept = (cell: string, column: number) =>
+    unread[column] ? "" : column === columns.body ? plainText(cell) : cell;
+  return ({ line, cells }) => JSON.stringify({ line, cells: cells.map(kept) });
 }
 
 /** One item for each product. A sorted export has a product's rows apart, so all are read before any is given. */
@@ -107,11 +117,14 @@ export async function* readShopify(table: Table): AsyncGenerator<Entry> {
     Object.entries(COLUMNS).map(([key, names]) => [key, table.find(...names)]),
   ) as Columns;
   const handle = table.column(...COLUMNS.handle);
-  const products = new Map<string, Row[]>();
+  const products = new Map<string, string[]>();
+  const pack = packerOf(table, columns);
   await table.each((row) => {
-    entryOf(products, row.cells[handle] || ` ${row.line}`, () => []).push(row);
+    entryOf(products, detached(row.cells[handle] || ` ${row.line}`), () => []).push(pack(row));
     checkSize(products.size, 0);
   });
-  for (const rows of products.values())
+  for (const packed of products.values()) {
+    const rows = packed.map((text): Row => JSON.parse(text));
     yield { place: `line ${rows[0].line}`, read: () => productOf(table, columns, rows) };
+  }
 }

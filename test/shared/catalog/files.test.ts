@@ -1,6 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { createRecommender } from "../../../library/recommender.ts";
-import { importCatalog } from "../../../shared/catalog/import.ts";
+import { applyChanges, NO_EDITS } from "../../../shared/catalog/edits.ts";
+import { importCatalog, importList } from "../../../shared/catalog/import.ts";
+import { CATALOG_LIMITS } from "../../../shared/catalog/limits.ts";
+import { readChanges } from "../../../shared/catalog/read-changes.ts";
 import { checkFileSize, readItems, withEmbeddings } from "../../../shared/catalog/read-items.ts";
 import { fromParts, toParts } from "../../../shared/catalog/snapshot.ts";
 import { clothesShop } from "../../bench/search/products.ts";
@@ -33,6 +36,19 @@ describe("catalog files", () => {
   it("takes numbered columns of another kind for attributes, and keeps codes as text", async () => {
     const [item] = await itemsOf(entriesIn("a.csv", 'id,price1,price2,zip,tags\na,1,2,007,"x, y"\n'));
     expect(item).toEqual({ id: "a", attributes: { price1: 1, price2: 2, zip: "007", tags: ["x", "y"] } });
+  });
+
+  it("takes no years or sizes for an embedding", async () => {
+    const [item] = await itemsOf(entriesIn("a.csv", "id,2025,2026\na,40,55\n"));
+    expect(item).toEqual({ id: "a", attributes: { 2025: 40, 2026: 55 } });
+  });
+
+  it("reads a matrix that was saved column by column", async () => {
+    const file = Buffer.concat([npyHeader("|u1", "(2, 3)", "True"), Buffer.of(1, 4, 2, 5, 3, 6)]);
+    expect(await itemsOf(entriesIn("a.npy", file))).toEqual([
+      { id: "0", embedding: [1, 2, 3] },
+      { id: "1", embedding: [4, 5, 6] },
+    ]);
   });
 
   it.each([
@@ -82,7 +98,7 @@ describe("catalog files", () => {
     ["a.npy", npyOf([[1], [Number.NaN]]), /^row 1, embedding: Value 1 is not a finite number/],
     ["a.npy", npyOf([[1], [2]]).subarray(0, -1), /ends in row 1 of 2/],
     ["a.npy", npyHeader("<f4", "(4,)"), /two axes/],
-    ["a.npy", npyHeader("<f4", "(2, 2)", "True"), /row by row/],
+    ["a.npy", npyHeader("<c8", "(2, 2)"), /floats or bytes/],
     ["a.npy", npyHeader("<f4", "(1000000, 257)"), /at most 256,000,000 numbers/],
     ["a.npy", "id,title", /not a .npy file/],
   ])("says what is wrong with %s, case %#", async (name, file, message) => {
@@ -94,6 +110,38 @@ describe("catalog files", () => {
     expect((await fromParts(parts)).ids).toEqual(["a"]);
     for (const lost of parts.keys())
       await expect(fromParts(parts.toSpliced(lost, 1))).rejects.toThrow("not a whole catalog");
+  });
+});
+
+describe("a file of changes", () => {
+  const changesIn = async (name: string, file: string) => (await readChanges(name, [Buffer.from(file)])).changes;
+
+  it.each([
+    ["a.csv", "id,Hidden,Pinned,boost,colour\na,TRUE,0,2,red\n"],
+    ["a.jsonl", '{"id":"a","hidden":true,"pinned":false,"boost":2,"colour":"red"}'],
+  ])("steers items, in %s", async (name, file) => {
+    const change = { id: "a", hidden: true, pinned: false, boost: 2, attributes: { colour: "red" } };
+    expect(await changesIn(name, file)).toEqual({ items: [change], remove: [] });
+  });
+
+  it("removes items and attributes as the API does", async () => {
+    const changes = { items: [{ id: "a", attributes: { sale: null } }], remove: ["b"] };
+    expect(await changesIn("a.json", JSON.stringify(changes))).toEqual(changes);
+    expect(await changesIn("a.json", '{"remove":["b"]}')).toEqual({ items: [], remove: ["b"] });
+  });
+
+  it("holds up to 10,000 items", async () => {
+    expect((await changesIn("a.csv", `id\n${"a\n".repeat(10_000)}`)).items).toHaveLength(10_000);
+    await expect(changesIn("a.csv", `id\n${"a\n".repeat(10_001)}`)).rejects.toThrow("too much for one update");
+  });
+
+  it("cannot take the details past their limit, where they could never be folded in", () => {
+    const snapshot = importList([{ id: "a", title: "Hat" }]);
+    const full = { ...snapshot, details: { ...snapshot.details, bytes: new Uint8Array(CATALOG_LIMITS.detailBytes) } };
+    full.details.bytes.set(snapshot.details.bytes);
+    const rename = (title: string) => applyChanges(full, NO_EDITS, { items: [{ id: "a", title }], remove: [] });
+    expect(rename("Cap").items.size).toBe(1);
+    expect(() => rename("Hats")).toThrow("pass 256 MB");
   });
 });
 
