@@ -7,6 +7,7 @@ type OnResult = (winner: string, loser: string, count: number) => void;
 type OnAnswer = (person: string, item: string, correct: boolean) => void;
 
 const MAX_COUNT = 1e12;
+const TOTAL = /\b(total|sum|score)\b/i;
 const ANSWERS = new Map(Object.entries({ right: true, correct: true, wrong: false, incorrect: false }));
 
 export function readResults(table: Table, onResult: OnResult): Promise<void> {
@@ -38,7 +39,7 @@ function readRowsOfAnswers(table: Table, items: number, onAnswer: OnAnswer): Pro
   });
 }
 
-/** A column of other text, such as remarks, is no item. Without a column of names, people go by their line. */
+/** A column of totals, or of other text such as remarks, is no item. Without a column of names, people go by their line. */
 function readRowsOfPeople(table: Table, onAnswer: OnAnswer): Promise<void> {
   const cellsOf = (column: number) =>
     table.sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
@@ -47,7 +48,8 @@ function readRowsOfPeople(table: Table, onAnswer: OnAnswer): Promise<void> {
   const isText = (column: number) =>
     cellsOf(column).length > 0 && !cellsOf(column).some((cell) => isAnswer(cell) || table.isNumber(cell));
   const people = table.find("person", "id", "name") ?? (cellsOf(0).every(isAnswer) ? undefined : 0);
-  const items = [...table.columns.keys()].filter((column) => column !== people && !isText(column));
+  const isTotal = (column: number) => TOTAL.test(table.columns[column]) && !cellsOf(column).every(isAnswer);
+  const items = [...table.columns.keys()].filter((column) => column !== people && !isText(column) && !isTotal(column));
   return table.each((row) => {
     const person = people === undefined ? `line ${row.line}` : table.name(row, people);
     for (const column of items) {

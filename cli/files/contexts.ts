@@ -10,11 +10,14 @@ const PARTS = 4;
 function namerOf(values: readonly (string | number)[]): Namer {
   const sorted = Float64Array.from(values, Number).sort();
   if (sorted.some(Number.isNaN) || new Set(sorted).size <= PARTS) return String;
-  const edges = Array.from(
-    { length: PARTS - 1 },
-    (_, part) => sorted[Math.floor(((part + 1) * sorted.length) / PARTS)],
-  );
-  return (value) => String(edges.filter((edge) => edge <= Number(value)).length);
+  // Equal values go by their middle rank, so that a value which most rows have does not take the rest with it.
+  const parts = new Map<number, string>();
+  for (let start = 0, end = 1; start < sorted.length; end++) {
+    if (sorted[end] === sorted[start]) continue;
+    parts.set(sorted[start], String(Math.floor((PARTS * (start + end)) / (2 * sorted.length))));
+    start = end;
+  }
+  return (value) => parts.get(Number(value)) as string;
 }
 
 export function asCategories(contexts: readonly Context[]): Record<string, string>[] {

@@ -133,9 +133,9 @@ test("Rasch reads a row for each answer or for each person alike, and finds the 
   expect(one.people.scores.ann).toBeCloseTo(one.people.scores.cy);
 });
 
-test("a matrix of answers needs no column of names, and may have one of remarks", async () => {
-  const { scores, people } = await prefer(file("bare.csv", "q1,q2,notes\n1,0,late\n1,0,\n0,1,"), "rasch");
-  expect([Object.keys(scores), Object.keys(people.scores).length]).toEqual([["q2", "q1"], 3]);
+test("a matrix of answers needs no column of names, and may have totals and remarks", async () => {
+  const { scores, people } = await prefer(file("bare.csv", "q1,q2,Total,notes\n1,0,1,late\n1,0,1,\n0,1,1,\n1,1,2,"), "rasch");
+  expect([Object.keys(scores), Object.keys(people.scores).length]).toEqual([["q2", "q1"], 4]);
 });
 
 test.each([
