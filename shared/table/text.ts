@@ -30,7 +30,8 @@ export async function* textOf(bytes: Bytes): AsyncGenerator<string> {
   for await (const chunk of bytes) {
     decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8", { fatal: true });
     const text = decode(decoder, chunk);
-    yield text.slice(afterReturn && text.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
+    const fresh = afterReturn && text.startsWith("\n") ? text.slice(1) : text;
+    yield fresh.includes("\r") ? fresh.replace(/\r\n?/g, "\n") : fresh;
     if (text) afterReturn = text.endsWith("\r");
   }
   if (decoder) yield decode(decoder);
