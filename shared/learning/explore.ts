@@ -1,5 +1,6 @@
 // From what is believed to what is shown: Thompson sampling, narrowed to suit traffic that is finite.
 import type { Positions } from "../layout/frame.ts";
+import { logit, sigmoid } from "../math/logistic.ts";
 import type { Random } from "../math/random.ts";
 import { addScaled, sum } from "../math/vectors.ts";
 import { sumColumns } from "../model/rows.ts";
@@ -9,6 +10,8 @@ import type { Model } from "./model.ts";
 
 /** The share of traffic for variants that have earned nothing and cannot be judged yet. */
 const PATIENCE = 0.15;
+/** The odds of a shift are narrowed as the draws are. Faint suspicions never end, and seldom repay their full share. */
+const SUSPICION_POWER = 1.5;
 /** Lifts a variant above all the others of its slot. */
 const FORCE = 50;
 
@@ -55,7 +58,8 @@ export function drawWeights(
     );
   };
 
-  for (const draw of share(main.shifts.suspicion)) addScaled(draw, main.shifts.suspect(random), 1);
+  const suspicion = sigmoid(SUSPICION_POWER * logit(main.shifts.suspicion));
+  for (const draw of share(suspicion)) addScaled(draw, main.shifts.suspect(random), 1);
 
   const claims = claimsToPatience(main, positions, window, at);
   const claimants = Array.from(positions.slotStarts.subarray(1), (end, slot) =>
