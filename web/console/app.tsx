@@ -1,7 +1,8 @@
 import { KeyRound, LayoutTemplate, ListOrdered, LogOut, PackageSearch } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { useAdmin } from "./api/queries.ts";
+import { hasStash } from "./editor/stash.ts";
 import { signOut, useIsSignedIn } from "./session/session.ts";
 import { SignIn } from "./session/sign-in.tsx";
 import { CrashGuard } from "./ui/crash-guard.tsx";
@@ -23,7 +24,20 @@ const SECTIONS = [
 
 const Ballot = lazy(() => import("./taste/ballot.tsx"));
 
+/** Unsaved edits go with the tab and with the session, whichever screen is open by then. */
+function useLeave(): () => void {
+  useEffect(() => {
+    const ask = (event: Event): unknown => hasStash() && event.preventDefault();
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, []);
+  return () => {
+    if (!hasStash() || confirm("A template has unsaved changes. Sign out and lose them?")) signOut();
+  };
+}
+
 function Sidebar(): ReactNode {
+  const leave = useLeave();
   const [location] = useLocation();
   const { data: me } = useAdmin<{ name: string }>("me");
   return (
@@ -38,7 +52,7 @@ function Sidebar(): ReactNode {
       </nav>
       <div className="account">
         <span className="muted">{me?.name}</span>
-        <button type="button" className="quiet" onClick={signOut}>
+        <button type="button" className="quiet" onClick={leave}>
           <LogOut /> Sign out
         </button>
       </div>

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseTemplate } from "../../../shared/template/schema.ts";
+import { combine } from "../../../web/console/editor/combine.ts";
 import { faultsOf, fromDraft, labelFor, newSlot, retire, toDraft } from "../../../web/console/editor/draft.ts";
-import { changesBetween, combine, isSame } from "../../../web/console/templates/changes.ts";
+import { changesBetween, isSame } from "../../../web/console/templates/changes.ts";
 import { isPlain, partsOf, withPart } from "../../../web/console/templates/content.ts";
+import { mainEvent } from "../../../web/console/templates/goal-events.ts";
 import { sampleTemplate } from "../../support/slotwise.ts";
 
 const base = parseTemplate(
@@ -47,12 +49,39 @@ test("the history names a change whenever two versions differ", () => {
 test("combining keeps each setting that only one of two people changed", () => {
   fc.assert(
     fc.property(templates, templates, (mine, theirs) => {
-      const combined = combine(base, mine, theirs);
+      const combined = combine(base, mine, theirs).template;
       for (const setting of Object.keys({ ...mine, ...theirs })) {
-        expect(combined[setting]).toEqual((isSame(mine[setting], base[setting]) ? theirs : mine)[setting]);
+        if (isSame(mine[setting], base[setting])) expect(combined[setting]).toEqual(theirs[setting]);
+        if (isSame(theirs[setting], base[setting])) expect(combined[setting]).toEqual(mine[setting]);
       }
     }),
   );
+});
+
+test.each([
+  ["different variants", "team calm! bold", "team calm bold?", "team calm! bold?", []],
+  ["a new variant each", "team calm bold mine", "team calm bold theirs", "team calm bold theirs mine", []],
+  ["a new variant and a new default", "team calm bold mine", "bold team", "bold team mine", []],
+  ["one variant", "team calm! bold", "team calm? bold?", "team calm! bold?", ["Changed image “calm”"]],
+  ["a variant that one removed", "team bold", "team calm? bold", "team bold", ["Changed image “calm”"]],
+  ["the default", "calm team bold", "bold team calm", "calm team bold", ["Reordered the variants of “image”"]],
+  ["all but one variant each", "team", "calm", "team", ["Removed some of the variants of “image”"]],
+])("two people's edits of %s combine, and what is undone is named", (_, mine, theirs, combined, undone) => {
+  function version(contents: string) {
+    const variants = contents.split(" ").map((content) => ({ id: content.replace(/\W/, ""), content }));
+    return { ...base, slots: [{ id: "image", variants }] };
+  }
+  expect(combine(version("team calm bold"), version(mine), version(theirs))).toEqual({
+    template: version(combined),
+    undone: undone.map((text) => ({ text })),
+  });
+});
+
+test.each([
+  ["0.2 * add_to_cart + purchase - 2 * refund", "purchase"],
+  ["value(order) - value(refund) + 0.1 * signup", "order"],
+])("the event to show a developer for %s is %s", (formula, event) => {
+  expect(mainEvent({ type: "formula", formula, windowMinutes: 1 })).toBe(event);
 });
 
 test("rules follow a rename, even when two variants swap names", () => {

@@ -7,7 +7,7 @@ import { listen } from "../../../cli/local/listen.ts";
 import { createRouter } from "../../../cli/local/server.ts";
 import { createRandom } from "../../../shared/math/random.ts";
 import { bePatient, launchBrowser, PATIENCE } from "../../support/browser.ts";
-import { startSite } from "../../support/site.ts";
+import { createLatch, startSite } from "../../support/site.ts";
 import { type Slotwise, sampleTemplate, startSlotwise } from "../../support/slotwise.ts";
 import { MARKUP, openConsole } from "./marketer.ts";
 
@@ -155,6 +155,7 @@ test("errors stand beside their fields, and edits outlive a reload", async () =>
   await field("Formula").fill("purchase +");
   await page.locator("[aria-invalid=true]").and(field("Formula")).waitFor();
   await field("Formula").fill("purchase - 2 * refund");
+  for (const name of ["More revenue", "A mix of events"]) await page.getByRole("radio", { name }).check();
   const second = field("Name", group("Slot 1", "Variant 2"));
   await second.fill("original");
   await see('"original" is a duplicate', group("Slot 1", "Variant 2"));
@@ -171,11 +172,33 @@ test("errors stand beside their fields, and edits outlive a reload", async () =>
   await see("headline bold", group("Rule 1"));
   await inspect("editor-rule");
   await second.press("Enter");
-  await see("A draft changes nothing");
+  await see('track("purchase"');
   expect(await read("mixed-goal")).toMatchObject({
     goal: { type: "formula", formula: "purchase - 2 * refund" },
     exclude: [{ headline: "bold", button: "variant-2" }],
   });
+});
+
+test("what is typed during a slow save is kept, and neither closing the tab nor signing out loses it unasked", async () => {
+  const { id } = await slotwise.put(sampleTemplate({ status: "draft" }));
+  const { page, press, follow, field, see } = await openConsole(browser, slotwise.url, `/templates/${id}/edit`);
+  await field("Template name").fill("Saved");
+  const saving = createLatch();
+  await page.route(`**/templates/${id}`, (route) => saving.opened.then(() => route.continue()));
+  await press("Save draft");
+  await field("Template name").fill("Typed meanwhile");
+  saving.open();
+  await page.getByRole("heading", { name: "Saved" }).waitFor();
+  expect(await field("Template name").inputValue()).toBe("Typed meanwhile");
+
+  await follow("History");
+  await see("Renamed to “Saved”");
+  const asked: string[] = [];
+  page.on("dialog", (dialog) => asked.push(dialog.type()));
+  await page.reload();
+  await press("Sign out");
+  await field("Admin key").waitFor();
+  expect(asked).toEqual(["beforeunload", "confirm"]);
 });
 
 test("new content in a launched variant is asked about, and another's change is never overwritten", async () => {

@@ -19,13 +19,14 @@ import { Audiences } from "./audiences.tsx";
 import { faultsOf, fromDraft, toDraft } from "./draft.ts";
 import { EditingContext } from "./editing.ts";
 import { Exclusions } from "./exclusions.tsx";
-import { GoalCard, Watched } from "./goal.tsx";
+import { GoalCard } from "./goal.tsx";
 import { NameFields } from "./naming.tsx";
 import { Preview } from "./preview.tsx";
 import { ConflictDialog, ReviewDialog } from "./save-dialogs.tsx";
 import { Slots } from "./slots.tsx";
 import { Traffic } from "./traffic.tsx";
 import { useWork } from "./use-work.ts";
+import { Watched } from "./watched.tsx";
 
 /** What is merely not filled in yet is no fault until the marketer tries to save. */
 const isUnfinished = ({ field, message }: Fault, id: string): boolean =>
@@ -41,7 +42,7 @@ async function readRival(id: string): Promise<{ theirs: Saved; by: string }> {
 
 export function Editor({ saved }: { saved?: Saved }): ReactNode {
   const [, navigate] = useLocation();
-  const { draft, base, isDirty, edit, restart } = useWork(saved);
+  const { draft, base, isDirty, edit, restart, settle } = useWork(saved);
   const [previewed, setPreviewed] = useState<Layout>({});
   const [hasTried, setHasTried] = useState(false);
   const [isReviewing, setReviewing] = useState(false);
@@ -50,12 +51,13 @@ export function Editor({ saved }: { saved?: Saved }): ReactNode {
 
   async function save(reviewed: Template): Promise<void> {
     try {
-      queryClient.setQueryData(["template", draft.id], await saveTemplate(reviewed, base));
+      const stored = await saveTemplate(reviewed, base);
+      queryClient.setQueryData(["template", draft.id], stored);
+      settle(stored);
     } catch (error) {
       if (base && isRefusal(error, 412)) return setRival(await readRival(draft.id));
       throw error;
     }
-    restart();
     setHasTried(false);
     toast(base ? "Saved." : "Saved as a draft. Next, add it to your site and launch it.");
     if (!base) navigate(`/templates/${draft.id}/install`);

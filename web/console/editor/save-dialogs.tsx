@@ -2,11 +2,12 @@
 import { type ReactNode, useState } from "react";
 import { nextEdition } from "../../../shared/template/edition.ts";
 import type { Template } from "../../../shared/template/schema.ts";
-import { changesBetween, combine, isSame, quoteContent } from "../templates/changes.ts";
+import { changesBetween, isSame, quoteContent } from "../templates/changes.ts";
 import { ChangeList } from "../templates/history.tsx";
 import { type Closable, Dialog } from "../ui/dialog.tsx";
 import { Radios } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { combine } from "./combine.ts";
 
 interface Rewritten {
   readonly slot: string;
@@ -77,7 +78,7 @@ export function ReviewDialog(
   );
 }
 
-export interface Conflict {
+interface Conflict {
   readonly base: Template;
   readonly mine: Template;
   readonly theirs: Template;
@@ -88,8 +89,7 @@ export function ConflictDialog(props: Closable & Conflict & { onResolve(template
   const { base, mine, theirs, by, onResolve, onClose } = props;
   const [keep, setKeep] = useState<"both" | "theirs">("both");
   const [myChanges, theirChanges] = [changesBetween(base, mine), changesBetween(base, theirs)];
-  const combined = combine(base, mine, theirs);
-  const lost = theirChanges.filter(({ setting }) => !isSame(combined[setting], theirs[setting]));
+  const { template: combined, undone } = combine(base, mine, theirs);
   return (
     <Dialog
       title="This template changed while you were editing"
@@ -111,10 +111,10 @@ export function ConflictDialog(props: Closable & Conflict & { onResolve(template
         value={keep}
         onChange={setKeep}
       />
-      {keep === "both" && lost.length > 0 && (
+      {keep === "both" && undone.length > 0 && (
         <Notice tone="warn">
           <p>You both edited the same part, so saving would undo this of theirs:</p>
-          <ChangeList changes={lost} />
+          <ChangeList changes={undone} />
         </Notice>
       )}
     </Dialog>

@@ -8,7 +8,11 @@ export interface Work {
   readonly base?: Saved;
 }
 
-const keyOf = (base: Saved | undefined): string => `slotwise.draft/${base?.template.id ?? ""}`;
+const PREFIX = "slotwise.draft/";
+
+const keyOf = (base: Saved | undefined): string => PREFIX + (base?.template.id ?? "");
+
+export const hasStash = (): boolean => Object.keys(sessionStorage).some((key) => key.startsWith(PREFIX));
 
 export function stash(work: Work): void {
   sessionStorage.setItem(keyOf(work.base), JSON.stringify(work));

@@ -1,5 +1,5 @@
 import { produce } from "immer";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { Saved } from "../api/templates.ts";
 import { changesBetween, isEdit, isSame } from "../templates/changes.ts";
 import { blankDraft, type Draft, toDraft } from "./draft.ts";
@@ -10,6 +10,8 @@ interface Working extends Work {
   edit(recipe: (draft: Draft) => unknown): void;
   /** Starts over from other edits or, with none, from the saved version. */
   restart(work?: Work): void;
+  /** Says that this draft is saved. What was typed while that took its time stays, as edits of the new version. */
+  settle(stored: Saved): void;
 }
 
 /** Launching, pausing and shipping touch nothing that the editor changes, so edits move along with them. */
@@ -34,13 +36,13 @@ export function useWork(saved: Saved | undefined): Working {
     setEdited(changed);
   }
 
-  useEffect(() => {
-    const ask = (event: Event): void => event.preventDefault();
-    if (isDirty) addEventListener("beforeunload", ask);
-    return () => removeEventListener("beforeunload", ask);
-  }, [isDirty]);
+  function settle(stored: Saved): void {
+    const latest = readStash(saved)?.draft;
+    restart();
+    if (latest && !isSame(latest, draft)) restart({ base: stored, draft: { ...latest, id: draft.id } });
+  }
 
   const edit: Working["edit"] = (recipe) =>
     restart({ base, draft: produce(draft, (next: Draft) => void recipe(next)) });
-  return { draft, base, isDirty, edit, restart };
+  return { draft, base, isDirty, edit, restart, settle };
 }

@@ -1,10 +1,10 @@
-// What differs between two versions of a template, in words, and how two people's changes combine.
+// What differs between two versions of a template, in words.
 import { digest } from "../../../shared/digest.ts";
 import type { Template, Variant } from "../../../shared/template/schema.ts";
 import { dateAndTime, list, percent } from "../ui/format.ts";
 import { describeAudience, describeGoal, describeVariants } from "./words.ts";
 
-export type Setting = keyof Template;
+type Setting = keyof Template;
 
 export interface Change {
   readonly setting: Setting;
@@ -79,12 +79,4 @@ export function changesBetween(before: Template, now: Template): Change[] {
     .filter((setting) => !isSame(before[setting], now[setting]))
     .map((setting) => ({ setting, text: DESCRIPTIONS[setting](now, before) }));
   return [...others, ...slots.map((text) => ({ setting: "slots" as const, text }))];
-}
-
-/** Their version, with each setting that I changed since `base` taken from mine. */
-export function combine(base: Template, mine: Template, theirs: Template): Template {
-  return {
-    ...theirs,
-    ...Object.fromEntries(changesBetween(base, mine).map(({ setting }) => [setting, mine[setting]])),
-  };
 }

@@ -3,6 +3,7 @@ import { ExternalLink } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { choicesOf, defaultLayout } from "../../../shared/template/consistency.ts";
 import type { Template } from "../../../shared/template/schema.ts";
+import { VISITOR_COOKIE } from "../../sdk/identity.ts";
 import { headSnippet } from "../../sdk/snippet.ts";
 import { admin } from "../api/admin.ts";
 import { useReport } from "../api/templates.ts";
@@ -19,7 +20,8 @@ import { decideCall, eventCall, goalMarkup, goalScript, slotMarkup } from "./sni
 function ServerEvent({ template }: { template: Template }): ReactNode {
   return (
     <Step title="Report the goal" code={eventCall(template.goal, { visitorId: "visitor-1" })}>
-      Send it from your server, with the same visitor id. The order's id makes a retry harmless.
+      Send it from your server, with the same visitor id. The script tag keeps that in the cookie {VISITOR_COOKIE}. The
+      order's id makes a retry harmless.
     </Step>
   );
 }

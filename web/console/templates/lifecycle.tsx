@@ -30,7 +30,7 @@ function slotsWithTwins({ slots }: Template): string[] {
 function LaunchDialog({ saved, onClose }: Closable & { saved: Saved }): ReactNode {
   const [, navigate] = useLocation();
   const { template } = saved;
-  const { id, slots, goal, holdout, share = 1, eligible, startsAt } = template;
+  const { id, slots, goal, holdout, share = 1, eligible, startsAt, endsAt } = template;
   async function launch(): Promise<void> {
     await setStatus(saved, "live");
     toast("Launched.");
@@ -58,6 +58,7 @@ function LaunchDialog({ saved, onClose }: Closable & { saved: Saved }): ReactNod
           {describeAudience(eligible)}. Of those, {percent(holdout)} keep seeing the default.
         </li>
         {startsAt && <li>It starts on {dateAndTime(Date.parse(startsAt))}.</li>}
+        {endsAt && <li>It ends on {dateAndTime(Date.parse(endsAt))}.</li>}
       </ul>
       <h3>How long until proof?</h3>
       <Planner template={template} />

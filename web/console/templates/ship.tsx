@@ -41,7 +41,7 @@ function Proof({ layout, report }: { layout: Layout; report: Report | undefined 
 
 export function ShipDialog({ saved, report, onClose }: Closable & { saved: Saved; report?: Report }): ReactNode {
   const { template } = saved;
-  const { slots, context, holdout, shipped } = template;
+  const { slots, context, holdout, eligible, shipped } = template;
   const [mode, setMode] = useState<Mode>(shipped?.audiences.length ? "each" : "one");
   const [layout, setLayout] = useState(shipped?.layout ?? report?.best.layout ?? defaultLayout(choicesOf(template)));
   const [rules, setRules] = useState(shipped?.audiences.length ? shipped.audiences : leadersBy(context[0]?.id, report));
@@ -101,6 +101,11 @@ export function ShipDialog({ saved, report, onClose }: Closable & { saved: Saved
             <LayoutPicker slots={slots} layout={layout} onChange={setLayout} />
           </fieldset>
         </>
+      )}
+      {mode !== "none" && eligible && (
+        <Notice tone="info">
+          This reaches the visitors who take part ({describeAudience(eligible)}). The others keep seeing the default.
+        </Notice>
       )}
       {mode !== "none" && holdout > 0 && (
         <Checkbox

@@ -1,8 +1,8 @@
 // What to paste into a site. Names are escaped for where they land, so a snippet holds them as text.
-import { parseFormula } from "../../../shared/goals/formula.ts";
 import type { Goal } from "../../../shared/template/goal.ts";
 import type { Template } from "../../../shared/template/schema.ts";
 import { kindOfSlot, partsOf, type SlotKind } from "./content.ts";
+import { eventScores, mainEvent } from "./goal-events.ts";
 
 const TAGS: Record<SlotKind, string> = { heading: "h1", text: "p", image: "img", button: "a" };
 
@@ -27,29 +27,26 @@ export function slotMarkup({ id, slots }: Template): string {
   return lines.join("\n");
 }
 
-const eventsOf = (goal: Goal): readonly string[] =>
-  "event" in goal ? [goal.event] : parseFormula(goal.formula).events;
-
 export function goalMarkup({ goal }: Template): string {
-  const value = goal.type === "value" ? "49" : undefined;
-  return eventsOf(goal)
-    .map((event) => markup("button", { "data-slotwise-goal": event, "data-slotwise-value": value }, "Your button"))
+  const value = goal.type === "conversion" ? undefined : "49";
+  return eventScores(goal)
+    .map(({ event }) => markup("button", { "data-slotwise-goal": event, "data-slotwise-value": value }, "Your button"))
     .join("\n");
 }
 
 export function goalScript({ goal }: Template): string {
-  const event = JSON.stringify(eventsOf(goal).at(-1)).replaceAll("<", "\\u003c");
+  const event = JSON.stringify(mainEvent(goal)).replaceAll("<", "\\u003c");
   return `(window.slotwise ||= []).push((slotwise) => slotwise.track(${event}, { id: orderId, value: 49 }));`;
 }
 
 function curl(path: string, body: object, header = ""): string {
-  return `curl ${location.origin}${path} ${header}\\\n  --json '${JSON.stringify(body).replaceAll("'", "'\\''")}'`;
+  return `curl ${location.origin}${path} ${header}\\\n  -d '${JSON.stringify(body).replaceAll("'", "'\\''")}'`;
 }
 
 export const decideCall = ({ id }: Template): string => curl("/v1/decide", { templateId: id, visitorId: "visitor-1" });
 
 export function eventCall(goal: Goal, whose: object): string {
-  const events = [{ name: eventsOf(goal).at(-1), id: "order-1", value: 49, ...whose }];
+  const events = [{ name: mainEvent(goal), id: "order-1", value: 49, ...whose }];
   return curl("/v1/events", { events }, goal.source === "server" ? '-H "Authorization: Bearer $SERVER_KEY" ' : "");
 }
 
