@@ -127,9 +127,15 @@ test("a full report shows markup as text, answers what if, gives its audit, and 
   await see("Slotwise beats your default");
   await press("Work it out");
   await see("Had everyone seen it");
-  for (const chart of ["Lift over time", "Variants of image", `Pairs of ${MARKUP} and image`]) {
-    await page.getByRole("application", { name: chart, exact: true }).waitFor();
-  }
+  await page.getByRole("application", { name: "Lift over time" }).waitFor();
+  const best = page.getByRole("list", { name: `Variants of ${MARKUP}` }).locator("li.info:first-child");
+  expect(await best.textContent()).toContain(`${MARKUP}+`);
+  expect(
+    await page
+      .getByRole("table", { name: `Pairs of ${MARKUP} and image` })
+      .locator(".tile")
+      .count(),
+  ).toBe(4);
   await inspect("report");
   expect((await download("Download the audit (CSV)")).trim().split("\n")).toHaveLength(1 + 560);
 

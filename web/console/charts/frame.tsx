@@ -1,27 +1,16 @@
-// What all charts share. Their colours are the style sheet's, so they follow the light and dark themes.
+// What the charts over time share. Their colours are the style sheet's, so they follow the light and dark themes.
 import type { ReactNode } from "react";
 import { DAY, MINUTE } from "../../../shared/time.ts";
 import { dateAndTime, day, dayAndHour, minute, second } from "../ui/format.ts";
 
 export const MOST_SERIES = 8;
-const LONGEST_NAME = 16;
 
 export const seriesColor = (index: number): string => `var(--series-${index})`;
 
-/** Names often differ only in how they end, so it is the middle that goes. */
-const shorten = (name: string): string =>
-  name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 6)}…${name.slice(-5)}` : name;
-
-export const AXIS = { stroke: "var(--line)", tick: { fill: "var(--muted)", fontSize: 12 }, tickLine: false } as const;
+const AXIS = { stroke: "var(--line)", tick: { fill: "var(--muted)", fontSize: 12 }, tickLine: false } as const;
 export const VALUE_AXIS = { ...AXIS, axisLine: false, width: "auto" } as const;
-export const NAME_AXIS = {
-  ...AXIS,
-  type: "category",
-  interval: 0,
-  axisLine: false,
-  tick: { fill: "var(--ink)", fontSize: 13 },
-  tickFormatter: shorten,
-} as const;
+/** Measuring the labels takes a second drawing of the chart, and percentages need none. */
+export const PERCENT_AXIS = { ...VALUE_AXIS, width: 56 } as const;
 export const GRID = { stroke: "var(--line)", vertical: false } as const;
 
 /** A report is read again every few seconds, and a chart that animated each time would never rest. */
@@ -37,25 +26,21 @@ export function timeAxis(times: readonly number[]) {
   return { ...AXIS, dataKey: "at", type: "number", scale: "time", domain, minTickGap: 48, tickFormatter } as const;
 }
 
-/** A tooltip's box. */
-function Tip({ at, lines }: { at?: number; lines: readonly string[] }): ReactNode {
-  return (
-    <div className="tip" role="status">
-      {at !== undefined && <strong>{dateAndTime(at)}</strong>}
-      {lines.map((line) => (
-        <p key={line}>{line}</p>
-      ))}
-    </div>
-  );
-}
-
 /** Props for a `Tooltip` that describes the row under the pointer, or the one that the arrow keys reached. */
-export function tooltip<Row extends object>(describe: (row: Row) => string[]) {
+export function tooltip<Row extends { at: number }>(describe: (row: Row) => string[]) {
   function content({ payload }: { payload: readonly { payload?: Row }[] }): ReactNode {
     const row = payload[0]?.payload;
-    return row && <Tip at={"at" in row ? Number(row.at) : undefined} lines={describe(row)} />;
+    if (!row) return null;
+    return (
+      <div className="tip" role="status">
+        <strong>{dateAndTime(row.at)}</strong>
+        {describe(row).map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+      </div>
+    );
   }
-  return { ...STILL, content, cursor: { stroke: "var(--line-strong)", fill: "var(--wash)" } };
+  return { ...STILL, content, cursor: { stroke: "var(--line-strong)" } };
 }
 
 export function Legend({ names }: { names: readonly string[] }): ReactNode {

@@ -3,7 +3,7 @@ import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis
 import type { Report } from "../../../shared/evidence/report-schema.ts";
 import { describeRange } from "../report/verdict.tsx";
 import { counted, signedPercent, signedWholePercent } from "../ui/format.ts";
-import { FRAME, GRID, STILL, timeAxis, tooltip, VALUE_AXIS } from "./frame.tsx";
+import { FRAME, GRID, PERCENT_AXIS, STILL, timeAxis, tooltip } from "./frame.tsx";
 
 /** About five round values that span the range. Unlike the library's, on a fixed domain these always include zero. */
 function roundTicks(lowest: number, highest: number): number[] {
@@ -29,7 +29,7 @@ export function LiftChart({ history }: Pick<Report, "history">): ReactNode {
       <CartesianGrid {...GRID} />
       <XAxis {...timeAxis(rows.map(({ at }) => at))} />
       <YAxis
-        {...VALUE_AXIS}
+        {...PERCENT_AXIS}
         domain={[Math.max(floor, ticks[0]), ticks[ticks.length - 1]]}
         ticks={ticks}
         allowDataOverflow

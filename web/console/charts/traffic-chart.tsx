@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Area, AreaChart, Tooltip, XAxis, YAxis } from "recharts";
 import type { Report } from "../../../shared/evidence/report-schema.ts";
 import { percent } from "../ui/format.ts";
-import { FRAME, Legend, MOST_SERIES, STILL, seriesColor, timeAxis, tooltip, VALUE_AXIS } from "./frame.tsx";
+import { FRAME, Legend, MOST_SERIES, PERCENT_AXIS, STILL, seriesColor, timeAxis, tooltip } from "./frame.tsx";
 
 interface Series {
   readonly variant: string;
@@ -32,7 +32,7 @@ export function TrafficChart({ traffic, slot }: { traffic: Report["traffic"]["re
     <>
       <AreaChart {...FRAME} height={230} data={rows} aria-label={`Traffic to the variants of ${slot}`}>
         <XAxis {...timeAxis(rows.map(({ at }) => at))} />
-        <YAxis {...VALUE_AXIS} domain={[0, 1]} allowDataOverflow tickFormatter={(share) => percent(share)} />
+        <YAxis {...PERCENT_AXIS} domain={[0, 1]} allowDataOverflow tickFormatter={(share) => percent(share)} />
         {series.map(({ variant }, index) => (
           <Area
             {...STILL}

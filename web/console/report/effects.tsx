@@ -1,8 +1,8 @@
 // What the model has learned: where traffic went, and what each variant and pair adds.
 import { type ReactNode, useState } from "react";
-import type { Report } from "../../../shared/evidence/report-schema.ts";
+import type { Interval, Report } from "../../../shared/evidence/report-schema.ts";
 import { isAllowed } from "../../../shared/template/exclusions.ts";
-import { EffectsBySlot, relative } from "../charts/effects-chart.tsx";
+import { EffectsBySlot } from "../charts/effects-chart.tsx";
 import { HeatMap } from "../charts/heat-map.tsx";
 import { TrafficChart } from "../charts/traffic-chart.tsx";
 import { choicesFrom, Select } from "../ui/fields.tsx";
@@ -14,6 +14,11 @@ const SPANS = [
   { value: "lifetime", label: "Since launch" },
   { value: "recent", label: "Latest 15 minutes" },
 ] as const;
+
+/** An effect in log-odds, as a relative change of the odds. */
+function relative({ effect, low, high }: { effect: number; low: number; high: number }): Interval {
+  return { estimate: Math.expm1(effect), low: Math.expm1(low), high: Math.expm1(high) };
+}
 
 export function Traffic({ report: { traffic }, template: { slots } }: Reported): ReactNode {
   const [slot, setSlot] = useState(slots[0].id);
@@ -34,7 +39,7 @@ export function Variants({ variants }: Pick<Report, "variants">): ReactNode {
   return (
     <Card
       title="What each variant adds"
-      hint="Against the average of its slot. The coloured bar is the one in the leading layout, and each thin line shows where the truth probably lies. These are estimates, not proof."
+      hint="How it changes the odds of reaching the goal, against the average of its slot. The band shows where the truth probably lies, and the coloured one is in the leading layout. These are estimates, not proof."
     >
       <EffectsBySlot effects={effects} />
     </Card>
@@ -77,7 +82,7 @@ export function Pairs({ report: { pairs }, template: { exclude } }: Reported): R
 export function Findings({ learning, health }: Pick<Report, "learning" | "health">): ReactNode {
   const strays = Object.entries(health.strays).filter(([, count]) => count > 0);
   return (
-    <Card title="What matters here">
+    <Card title="What Slotwise has learned">
       <ul className="changes">
         {learning.findings.map((finding) => (
           <li key={finding}>{finding}</li>

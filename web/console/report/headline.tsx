@@ -2,6 +2,7 @@
 import type { ReactNode } from "react";
 import type { Interval, Report, Verdict } from "../../../shared/evidence/report-schema.ts";
 import type { Template } from "../../../shared/template/schema.ts";
+import { RangeBar } from "../charts/range-bar.tsx";
 import { amount, counted, rate, signedPercent, signedWhole, whole } from "../ui/format.ts";
 import { Stat } from "../ui/page.tsx";
 import { describeRange, VERDICTS, VerdictBadge } from "./verdict.tsx";
@@ -37,20 +38,10 @@ function explain({ verdict, summary, lift, goal: { closed, holdout, optimized } 
   return `The proof rests on the ${counted(closed.visitors, "visitor")} who have had their full time to convert. Among them the lift is ${signedPercent(closed.lift.estimate)} (${describeRange(closed.lift)}).`;
 }
 
-/** Where the range lies against "no gain". */
-function RangeBar({ lift: { estimate, low, high } }: { lift: Interval }): ReactNode {
+/** A scale that holds both the range and zero, with room to spare. */
+function scaleFor({ low, high }: Interval): [number, number] {
   const margin = (Math.max(0, high) - Math.min(0, low)) * 0.15;
-  const [from, to] = [Math.min(0, low) - margin, Math.max(0, high) + margin];
-  const place = (value: number): string => `${(100 * (value - from)) / (to - from)}%`;
-  return (
-    <div className="range" aria-hidden="true">
-      <span className="range-band" style={{ left: place(low), width: place(from + high - low) }} />
-      <span className="range-estimate" style={{ left: place(estimate) }} />
-      <span className="range-zero" style={{ left: place(0) }}>
-        no gain
-      </span>
-    </div>
-  );
+  return [Math.min(0, low) - margin, Math.max(0, high) + margin];
 }
 
 export const meanFormat = ({ goal }: Pick<Template, "goal">): ((mean: number) => string) =>
@@ -83,7 +74,7 @@ export function Headline({ report, template }: { report: Report; template: Templ
               value={signedPercent(lift.estimate)}
               note={`The true lift is very likely ${describeRange(lift)}.`}
             />
-            <RangeBar lift={lift} />
+            <RangeBar interval={lift} scale={scaleFor(lift)} zero="no gain" />
           </div>
         )}
       </div>

@@ -127,7 +127,7 @@ function Results({ saved, results }: { saved: Saved; results: TasteResults }): R
       {votes > 0 && (
         <Card
           title="How each variant does"
-          hint="How much more often it is picked than the average of its slot. Each thin line shows where the truth probably lies."
+          hint="How much more often it is picked than the average of its slot. The band shows where the truth probably lies."
         >
           <EffectsBySlot effects={effects} />
         </Card>
