@@ -107,3 +107,14 @@ export function parseFormula(text: string): Formula {
   if (evaluate(() => undefined) !== 0) refuse("A decision without events must score 0, so remove the constant term");
   return { events, evaluate };
 }
+
+const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
+const HYPHENATED = /\b[a-z_]\w*(?:-[a-z_]\w*)+\b(?!\s*\()/i;
+
+/** For a formula that a person has just written. `add-to-cart` would subtract events that never come, and score 0. */
+export function checkFormula(text: string): Formula {
+  const [name] = HYPHENATED.exec(text.replace(QUOTED, '""')) ?? [];
+  if (name)
+    refuse(`${name} is ambiguous: write "${name}" for one event, or ${name.replaceAll("-", " - ")} to subtract`);
+  return parseFormula(text);
+}

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError, parse } from "../errors.ts";
-import { parseFormula } from "../goals/formula.ts";
+import { checkFormula } from "../goals/formula.ts";
 import { LIMITS } from "../limits.ts";
 import { goalSchema } from "../template/goal.ts";
 import { name, resourceId } from "../template/names.ts";
@@ -73,7 +73,7 @@ export type TrainedModel = z.output<typeof trainedModelSchema>;
 export function parseRanker(input: unknown): Ranker {
   const ranker = parse(rankerSchema, input);
   const { goal, scorer, explorer, start } = ranker;
-  if (goal.type === "formula") parseFormula(goal.formula);
+  if (goal.type === "formula") checkFormula(goal.formula);
   if (start && scorer && scorer.type !== start.link) {
     throw new InputError({ field: "scorer", message: `The starting model is ${start.link}; leave the scorer out.` });
   }

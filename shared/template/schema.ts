@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError, parse } from "../errors.ts";
-import { parseFormula } from "../goals/formula.ts";
+import { checkFormula } from "../goals/formula.ts";
 import { LIMITS } from "../limits.ts";
 import { findFaults } from "./consistency.ts";
 import { exclusionsSchema, variantsBySlot } from "./exclusions-schema.ts";
@@ -104,6 +104,6 @@ export function parseTemplate(input: unknown): Template {
   const template = parse(templateSchema, input);
   const faults = findFaults(template);
   if (faults.length > 0) throw new InputError(faults);
-  if (template.goal.type === "formula") parseFormula(template.goal.formula);
+  if (template.goal.type === "formula") checkFormula(template.goal.formula);
   return template;
 }

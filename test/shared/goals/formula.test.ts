@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createOptimizer } from "../../../library/index.ts";
 import { InputError } from "../../../shared/errors.ts";
-import { compileFormula, parseFormula } from "../../../shared/goals/formula.ts";
+import { checkFormula, compileFormula, parseFormula } from "../../../shared/goals/formula.ts";
 import { termsOf, toFormula } from "../../../shared/goals/terms.ts";
 import { createRandom } from "../../../shared/math/random.ts";
 import { MINUTE } from "../../../shared/time.ts";
@@ -38,6 +38,15 @@ test.each([
   ["0", "names no event"],
 ])("%s is refused, with the cause", (formula, cause) => {
   expect(() => parseFormula(formula)).toThrow(cause);
+});
+
+test("a new goal may not leave open whether a hyphen subtracts, though a stored one still scores", () => {
+  const slots = [{ id: "title", variants: [{ id: "plain" }, { id: "urgent" }] }];
+  const goal = { type: "formula", formula: "0.2 * add-to-cart + purchase" };
+  expect(() => createOptimizer({ id: "hero", slots, goal })).toThrow('write "add-to-cart" for one event');
+  for (const clear of ['"add-to-cart" - cart', "purchase-0.5*cart", "cart-value(refund)", "count('a-b')-cart"])
+    expect(() => checkFormula(clear)).not.toThrow();
+  expect(parseFormula("purchase-refund").evaluate(totalsOf)).toBe(1);
 });
 
 test("any text either gives finite rewards or is refused as bad input", () => {
