@@ -13,14 +13,17 @@ const feature = z.union(
   "Give text, a finite number, true, false, a list of texts or a list of numbers",
 );
 
-const countValues = (features: object): number =>
-  Object.values(features).reduce((count, value) => count + (Array.isArray(value) ? value.length : 1), 0);
+export function valuesIn(features: Readonly<Record<string, unknown>> = {}): number {
+  let count = 0;
+  for (const field in features) count += Array.isArray(features[field]) ? features[field].length : 1;
+  return count;
+}
 
 function featuresSchema(limit: number) {
   return z
     .record(text, feature.optional())
     .refine(
-      (features) => countValues(features) <= limit,
+      (features) => valuesIn(features) <= limit,
       `Use at most ${limit} values; each entry of a list counts as one`,
     )
     .describe("Text is a category, a list of texts is tags, and a list of numbers is an embedding. Any unit will do.");

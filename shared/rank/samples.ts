@@ -1,7 +1,7 @@
 // Cells as the scorers read them, a bounded batch at a time.
+import { valuesIn } from "./actions.ts";
 import { type Period, widthOf } from "./counts.ts";
 import type { Example } from "./scales.ts";
-import type { Features } from "./schema.ts";
 
 /** Rewards that one context and action earned. Counts may be fractions, which weigh it. */
 export interface Sample extends Example {
@@ -16,12 +16,6 @@ export interface Sample extends Example {
 const BATCH_COST = 1_500_000;
 const CELL_COST = 20;
 const CHARACTERS_PER_COST = 8;
-
-function valuesIn(features: Features = {}): number {
-  let count = 0;
-  for (const field in features) count += Array.isArray(features[field]) ? features[field].length : 1;
-  return count;
-}
 
 /** What a sample takes of a batch, as a share. */
 export function shareOfBatch({ context, action, rewards }: Sample, characters = 0): number {
