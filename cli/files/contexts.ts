@@ -24,7 +24,8 @@ export function asCategories(contexts: readonly Context[]): Record<string, strin
   const namers = new Map<string, Namer>();
   const namerFor = (field: string): Namer =>
     entryOf(namers, field, () => namerOf(contexts.flatMap((context) => context[field] ?? [])));
-  return contexts.map((context) =>
-    Object.fromEntries(Object.entries(context).map(([field, value]) => [field, namerFor(field)(value)])),
-  );
+  const named = new Map<Context, Record<string, string>>();
+  const name = (context: Context) =>
+    Object.fromEntries(Object.entries(context).map(([field, value]) => [field, namerFor(field)(value)]));
+  return contexts.map((context) => entryOf(named, context, () => name(context)));
 }

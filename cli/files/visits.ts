@@ -1,6 +1,7 @@
 // Reads the decisions that `slotwise goal search` learns from: one row for each, or Slotwise's own export of events.
 import * as z from "zod";
 import { InputError } from "../../shared/errors.ts";
+import { entryOf } from "../../shared/evidence/entries.ts";
 import { type EventTotals, parseFormula } from "../../shared/goals/formula.ts";
 import { DECISION } from "../../shared/goals/infer/journeys.ts";
 import type { Visit } from "../../shared/goals/search/log.ts";
@@ -41,6 +42,12 @@ function fieldsIn(table: Table, row: Row, column: number): z.output<typeof field
   }
 }
 
+/** Rows that agree in these columns share one value, which saves most of the time and memory that they would take. */
+function shared<Value>(table: Table, columns: readonly number[], read: (row: Row) => Value): (row: Row) => Value {
+  const known = new Map<string, Value>();
+  return (row) => entryOf(known, JSON.stringify(columns.map((column) => table.text(row, column))), () => read(row));
+}
+
 /** Gives undefined for the holdout, whose propensity of 1 is no chance that a policy took. */
 function showingReader(table: Table, { slots = ["layout"], context }: VisitOptions): (row: Row) => Showing | undefined {
   const [holdouts, propensities] = [table.find("holdout"), table.column("propensity")];
@@ -53,15 +60,17 @@ function showingReader(table: Table, { slots = ["layout"], context }: VisitOptio
     if (isMissing(cell)) return [];
     return table.isNumber(cell) ? [[table.columns[column], table.number(row, column)]] : fieldsOf(row, [column]);
   };
+  const layoutOf = shared(table, slotColumns, (row) =>
+    Object.fromEntries(fieldsOf(row, slotColumns).map(([slot, variant]) => [slot, String(variant)])),
+  );
+  const contextOf = shared(table, contextColumns, (row) =>
+    Object.fromEntries(contextColumns.flatMap((column) => traitsIn(row, column))),
+  );
   return (row) => {
     if (holdouts !== undefined && table.text(row, holdouts) && table.flag(row, holdouts)) return undefined;
     const propensity = table.number(row, propensities);
     if (!(propensity > 0 && propensity <= 1)) throw badLine(row.line, "Give a propensity above 0 and at most 1.");
-    return {
-      layout: Object.fromEntries(fieldsOf(row, slotColumns).map(([slot, variant]) => [slot, String(variant)])),
-      context: Object.fromEntries(contextColumns.flatMap((column) => traitsIn(row, column))),
-      propensity,
-    };
+    return { layout: layoutOf(row), context: contextOf(row), propensity };
   };
 }
 
@@ -76,15 +85,18 @@ async function fromRows(table: Table, options: VisitOptions, names: readonly str
   if (columns.some(({ counts, values }) => counts === outcomes || values === outcomes)) {
     throw new InputError({ field: "--events", message: "Leave out the outcome, which is not known early." });
   }
-  const visits: RawVisit[] = [];
-  await table.each((row) => {
-    const showing = showingOf(row);
+  const eventColumns = columns.flatMap(({ counts, values }) => (values === undefined ? counts : [counts, values]));
+  const eventsOf = shared(table, eventColumns, (row) => {
     const totals = columns.map(({ name, counts, values }): [string, EventTotals] => [
       name,
       { count: amountIn(table, row, counts), value: amountIn(table, row, values) },
     ]);
-    const events = new Map(totals.filter(([, { count }]) => count > 0));
-    if (showing) visits.push({ ...showing, events, outcome: amountIn(table, row, outcomes) });
+    return new Map(totals.filter(([, { count }]) => count > 0));
+  });
+  const visits: RawVisit[] = [];
+  await table.each((row) => {
+    const showing = showingOf(row);
+    if (showing) visits.push({ ...showing, events: eventsOf(row), outcome: amountIn(table, row, outcomes) });
   });
   return withCategories(visits);
 }
