@@ -134,7 +134,10 @@ test("Rasch reads a row for each answer or for each person alike, and finds the 
 });
 
 test("a matrix of answers needs no column of names, and may have totals and remarks", async () => {
-  const { scores, people } = await prefer(file("bare.csv", "q1,q2,Total,notes\n1,0,1,late\n1,0,1,\n0,1,1,\n1,1,2,"), "rasch");
+  const { scores, people } = await prefer(
+    file("bare.csv", "q1,q2,Total,notes\n1,0,1,late\n1,0,1,\n0,1,1,\n1,1,2,"),
+    "rasch",
+  );
   expect([Object.keys(scores), Object.keys(people.scores).length]).toEqual([["q2", "q1"], 4]);
 });
 

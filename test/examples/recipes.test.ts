@@ -126,7 +126,7 @@ describe("Shopify", () => {
     expect(await deliver("orders/updated", stranger)).toBe(200);
     for (let copy = 0; copy < 2; copy++) {
       expect([await deliver("orders/updated", refunded), await deliver("orders/create", order)]).toEqual([200, 200]);
-      expect(await shop.totals()).toEqual({ decisions: 1, conversions: 1, value: 50 });
+      await eventually(shop.totals).toEqual({ decisions: 1, conversions: 1, value: 50 });
     }
 
     await page.evaluate('allowed = false; document.dispatchEvent(new Event("visitorConsentCollected"))');

@@ -63,7 +63,8 @@ export async function openPage(browser: Browser, address: string) {
     },
     /** axe finds nothing, users' markup has made no element, and the screen fits a phone. */
     async inspect(name: string) {
-      await page.locator(".spinner").waitFor({ state: "detached" });
+      // A busy button is dimmed, which axe would take for poor contrast.
+      await page.locator(".spinner, [aria-busy=true]").first().waitFor({ state: "detached" });
       const isPage = (await page.locator("dialog").count()) === 0;
       await shoot(name, isPage);
       if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);

@@ -184,6 +184,7 @@ test("after a month of edits, refunds, resends and a restore, the reports and th
     const expected = report();
     expect.soft(await shop.learn(id), id).toMatchObject(expected);
     await open(`/templates/${id}/report`);
+    await page.getByRole("heading", { name: id, level: 1 }).waitFor();
     await see(`${expected.totals.conversions.toLocaleString("en")} conversions, worth`);
     const csv = await download("Download the audit (CSV)");
     const rows = Papa.parse(csv, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;

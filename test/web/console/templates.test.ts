@@ -217,21 +217,22 @@ test("new content in a launched variant is asked about, and another's change is 
   );
   await field("Text", group("Slot 1", "Variant 1")).fill("Corrected");
   await slotwise.put({ ...template, name: "Renamed by a colleague" });
-  async function saveAsCorrection() {
+  async function reviewAsCorrection() {
     await press("Review and save");
     await see("the lift is measured again from zero");
     await page.getByRole("radio", { name: "Only a correction" }).check();
-    await inspect("review");
-    await confirm("Save changes");
   }
 
-  await saveAsCorrection();
+  await reviewAsCorrection();
+  await inspect("review");
+  await confirm("Save changes");
   await see("Renamed to “Renamed by a colleague”");
   await inspect("conflict");
   expect((await read(template.id)).slots).toEqual(template.slots);
   await confirm("Back to the editor");
 
-  await saveAsCorrection();
+  await reviewAsCorrection();
+  await confirm("Save changes");
   const { name, slots } = await read(template.id);
   expect([name, slots[0].variants[0].content.text]).toEqual(["Renamed by a colleague", "Corrected"]);
   expect((await slotwise.learn(template.id)).measurement.number).toBe(0);

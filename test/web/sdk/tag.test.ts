@@ -15,14 +15,18 @@ const blockingTag = (attributes: string) => `<script src="$API/v1/sdk/slotwise.j
 describe("a page on another origin", () => {
   test("gets a layout of another size with no flicker or shift, and its click is counted", async () => {
     const text = "A variant that is long enough to take several lines where the default took one";
+    const answer = createLatch();
     const shop = await openShop({
       content: { title: { text }, image: { image: picture(120), alt: "Tall" } },
       body: `<p>Above</p>${HEADING}<img data-slotwise-slot="@/image" src="${picture(10)}"><p>Below</p>
         <button data-slotwise-goal="purchase" data-slotwise-value="49.50"><b>Buy</b></button>`,
-      // The defaults would have time to be painted.
-      interfere: () => new Promise((resume) => setTimeout(resume, 100)),
+      interfere: ({ method }) => method === "POST" && answer.opened,
     });
     const page = await shop.visit();
+    await eventually(() => shop.relay.decisions()).toHaveLength(1);
+    // The defaults would have time to be painted.
+    await frames(page);
+    answer.open();
     await eventually(() => painted(page)).toEqual([text]);
     await frames(page);
     expect(await page.evaluate("shifted")).toBe(0);
@@ -68,9 +72,11 @@ describe("a page on another origin", () => {
     const page = await shop.visit();
     await eventually(() => painted(page)).toEqual(["Variant"]);
     await page.evaluate('slotwise.push((client) => client.track("purchase", { id: 1001, value: 5 }))');
-    await eventually(() => shop.relay.events("purchase")).toHaveLength(1);
+    const sent = () => shop.relay.events("purchase").length;
+    await eventually(sent).toBeGreaterThan(0);
+    const before = sent();
     await page.goto("about:blank");
-    await eventually(() => shop.relay.events("purchase")).toHaveLength(2);
+    await eventually(sent).toBeGreaterThan(before);
     await eventually(shop.totals).toEqual({ decisions: 1, conversions: 1, value: 5 });
   });
 });

@@ -1,7 +1,7 @@
 // Reads, indexes and uploads a catalog away from the page, which would otherwise freeze on a large one.
 import "../validation.ts";
 import { importCatalog } from "../../../shared/catalog/import.ts";
-import { readItems, withEmbeddings } from "../../../shared/catalog/read-items.ts";
+import { checkFileSize, readItems, withEmbeddings } from "../../../shared/catalog/read-items.ts";
 import { type AdminCall, uploadCatalog } from "../../../shared/catalog/upload.ts";
 import type { Fault } from "../../../shared/errors.ts";
 import { faultsOfFailure, send } from "../api/http.ts";
@@ -35,6 +35,8 @@ async function* chunksOf(file: File, onRead?: (share: number) => void): AsyncIte
 }
 
 async function run({ id, file, embeddings, token }: ImportJob): Promise<void> {
+  tell({ stage: "Reading" });
+  await checkFileSize(file.name, () => chunksOf(file));
   const bytes = chunksOf(file, (share) => tell(share < 1 ? { stage: "Reading", share } : { stage: "Indexing" }));
   const items = readItems(file.name, bytes);
   const snapshot = await importCatalog(embeddings ? withEmbeddings(items, chunksOf(embeddings)) : items);
