@@ -22,14 +22,13 @@ export interface LogPage {
 
 const everyShard = ({ tip }: Head): [number, string][] => Array.from({ length: tip.shards }, (_, shard) => [shard, ""]);
 
-/** Reads on in the cursor's epoch: from each of a few shards, up to a megabyte or `rowsPerShard` rows. */
-export async function readLog({ table }: Store, head: Head, cursor: Cursor, rowsPerShard?: number): Promise<LogPage> {
+/** Reads on in the cursor's epoch: from each of a few shards, up to a megabyte or its share of `rows`. */
+export async function readLog({ table }: Store, head: Head, cursor: Cursor, rows?: number): Promise<LogPage> {
   const { epoch, pending = everyShard(head) } = cursor;
   const turn = pending.slice(0, CONCURRENCY);
+  const limit = rows && Math.ceil(rows / turn.length);
   const pages = await Promise.all(
-    turn.map(([shard, after]) =>
-      table.query<LogRecord>(shardKey(head.id, epoch, shard), { after, limit: rowsPerShard }),
-    ),
+    turn.map(([shard, after]) => table.query<LogRecord>(shardKey(head.id, epoch, shard), { after, limit })),
   );
   // Unfinished shards go to the back, so that all advance through time together.
   const unfinished = pages.flatMap(({ next }, index) => (next ? [[turn[index][0], next] as const] : []));
