@@ -11,8 +11,15 @@ const REQUESTS_PER_DECISION = 2;
 /** Lambda starts at most this many calls a second for each unit of concurrency, however short they are. */
 const CALLS_PER_INSTANCE = 10;
 
+export const MAX_PEAK = 10_000;
+
 /** What a new on-demand table sustains without warm throughput. */
-const NEW_TABLE = { writes: 4000, reads: 12_000 };
+const NEW_TABLE_WRITES = 4000;
+/** One figure for every peak that needs any: DynamoDB refuses a lower one than the table has reached, even by itself. */
+const WARM_THROUGHPUT = {
+  writeUnitsPerSecond: MAX_PEAK * WRITES_PER_DECISION,
+  readUnitsPerSecond: MAX_PEAK * READS_PER_DECISION,
+};
 
 export interface Capacity {
   readonly shards: number;
@@ -25,8 +32,6 @@ export interface Capacity {
 
 export function capacityFor(peak: number): Capacity {
   const requests = Math.ceil(peak * REQUESTS_PER_DECISION);
-  const writes = Math.ceil(peak * WRITES_PER_DECISION);
-  const reads = Math.max(NEW_TABLE.reads, Math.ceil(peak * READS_PER_DECISION));
   const concurrency = Math.ceil(requests / CALLS_PER_INSTANCE);
   const quotas = [
     { name: 'API Gateway "Throttle rate"', needed: requests, standard: 10_000 },
@@ -35,7 +40,7 @@ export function capacityFor(peak: number): Capacity {
   return {
     shards: Math.ceil(peak / DECISIONS_PER_SHARD),
     requestsPerSecond: Math.ceil(peak),
-    warmThroughput: writes > NEW_TABLE.writes ? { writeUnitsPerSecond: writes, readUnitsPerSecond: reads } : undefined,
+    warmThroughput: peak * WRITES_PER_DECISION > NEW_TABLE_WRITES ? WARM_THROUGHPUT : undefined,
     quotasToRaise: quotas
       .filter(({ needed, standard }) => needed > standard)
       .map(({ name, needed }) => `${name} to ${needed}`),

@@ -1,5 +1,6 @@
 import type { ICertificate } from "aws-cdk-lib/aws-certificatemanager";
 import type { IHostedZone } from "aws-cdk-lib/aws-route53";
+import { MAX_PEAK } from "./capacity.ts";
 
 export interface CustomDomain {
   /** As in `slotwise.example.com`. */
@@ -43,7 +44,6 @@ export interface SlotwiseProps {
   readonly domain?: CustomDomain;
 }
 
-const MAX_PEAK = 10_000;
 /** The longest goal window is 30 days, and a learner that is behind must still find the decision after it. */
 const MIN_RETENTION_DAYS = 35;
 

@@ -49,7 +49,8 @@ export function createSignIn(scope: Construct, consoleUrl: string, emails: reado
       logoutUrls: [consoleUrl],
     },
     preventUserExistenceErrors: true,
-    accessTokenValidity: Duration.hours(1),
+    // The API checks a token without asking Cognito, so a removed account works until its token ends.
+    accessTokenValidity: Duration.minutes(15),
     refreshTokenValidity: Duration.days(30),
   });
   // The prefix must be unique among all of Cognito's customers in the region.

@@ -83,6 +83,12 @@ describe("the default stack, which passes cdk-nag", () => {
     expect(alarms.map(({ TreatMissingData }) => TreatMissingData)).not.toContain("breaching");
   });
 
+  test("ends a removed account's access within 15 minutes", () => {
+    expect(resourcesOf(template, "Cognito::UserPoolClient")).toMatchObject([
+      { AccessTokenValidity: 15, TokenValidityUnits: { AccessToken: "minutes" } },
+    ]);
+  });
+
   test("prints the addresses and the first step, and asks for no quota", () => {
     expect(Object.keys(template.Outputs)).toEqual(
       expect.arrayContaining(["SlotwiseApiUrl", "SlotwiseConsoleUrl", "SlotwiseFirstStep"]),
@@ -152,4 +158,10 @@ test("at any peak, shards stay cool and the table can take two writes a decision
       expect(warmThroughput?.writeUnitsPerSecond ?? 4000).toBeGreaterThan(2 * peak);
     }),
   );
+});
+
+test("no change of peak asks for less warm throughput than before, which DynamoDB would refuse", () => {
+  const asked = [1334, 2000, 6001, 9999].map((peak) => capacityFor(peak).warmThroughput);
+  expect(asked).toEqual(Array(4).fill(capacityFor(10_000).warmThroughput));
+  expect(capacityFor(1333).warmThroughput).toBeUndefined();
 });
