@@ -14,7 +14,7 @@ import { createPublicHandler } from "../../functions/public/routes.ts";
 import type { AdminServices, Services, Telemetry } from "../../functions/services.ts";
 import { createStore } from "../../functions/store/store.ts";
 import { openTable } from "../../functions/store/table.ts";
-import { createRandom } from "../../shared/math/random.ts";
+import { createRandom, type Random } from "../../shared/math/random.ts";
 import { MINUTE } from "../../shared/time.ts";
 import { type Database, ensureTable } from "./database.ts";
 import { drainerOf } from "./drain.ts";
@@ -31,6 +31,7 @@ export interface LocalOptions {
   /** Milliseconds between runs of the learner; 0 for none. */
   readonly learnEvery: number;
   readonly clock?: Clock;
+  readonly random?: Random;
   /** Answers every path under /shop. */
   readonly shop?: HttpHandler;
 }
@@ -75,7 +76,7 @@ export async function startLocal(options: LocalOptions): Promise<Listening & { s
   await ensureTable(database, table);
   const services: AdminServices = {
     store: createStore(openTable(database.client, table), clock, { shards: SHARDS, alone }),
-    random: createRandom(randomInt(2 ** 47)),
+    random: options.random ?? createRandom(randomInt(2 ** 47)),
     telemetry: terminal,
     files: new URL("admin/", BUILT),
     rootKey: async () => adminKey,

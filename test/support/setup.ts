@@ -1,4 +1,4 @@
 import fc from "fast-check";
+import { SEED } from "./seed.ts";
 
-// Property tests are repeatable. Set SEED to try other cases.
-fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });
+fc.configureGlobal({ seed: SEED });

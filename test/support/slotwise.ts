@@ -7,6 +7,8 @@ import { fillTable } from "../../functions/store/backups.ts";
 import type { Item } from "../../functions/store/item.ts";
 import { createStore } from "../../functions/store/store.ts";
 import { openTable } from "../../functions/store/table.ts";
+import { createRandom } from "../../shared/math/random.ts";
+import { SEED } from "./seed.ts";
 
 export const ADMIN_KEY = "test-admin-key";
 
@@ -52,7 +54,7 @@ export function clientOf(url: string) {
   };
 }
 
-/** The learner runs only when asked. `travel` moves the server's clock ahead. It starts on `items`, if given. */
+/** Its draws are seeded, and the learner runs only when asked. `travel` moves the server's clock ahead. It starts on `items`, if given. */
 export async function startSlotwise({ startAt, items }: { startAt?: number; items?: AsyncIterable<Item> } = {}) {
   let ahead = startAt ? startAt - Date.now() : 0;
   const clock = { ...systemClock, now: () => Date.now() + ahead, elapsed: () => performance.now() + ahead };
@@ -62,7 +64,8 @@ export async function startSlotwise({ startAt, items }: { startAt?: number; item
     await ensureTable(database, table);
     await fillTable(createStore(openTable(database.client, table), clock, { shards: 1 }), items);
   }
-  const server = await startLocal({ port: 0, adminKey: ADMIN_KEY, database, table, alone: true, learnEvery: 0, clock });
+  const options = { port: 0, adminKey: ADMIN_KEY, database, table, alone: true, learnEvery: 0 };
+  const server = await startLocal({ ...options, clock, random: createRandom(SEED) });
   return {
     ...clientOf(server.url),
     services: server.services,

@@ -5,7 +5,9 @@ import { sampleTemplate } from "./slotwise.ts";
 
 async function visit({ decide, track, trackFromServer, request }: Deployment, templateId: string): Promise<void> {
   const anonymous = await decide(templateId);
-  await decide(templateId, { visitorId: "early", defer: true });
+  const { decisionId } = await decide(templateId, { visitorId: "early", defer: true });
+  // The visitor is found by reading the log.
+  assert.equal((await track({ name: "$missed", decisionId })).accepted, 1);
   await decide(templateId, { visitorId: "early" });
   await decide(templateId, { visitorId: "early", userId: "member" });
   assert.equal((await request("POST", "/v1/decide/batch", { requests: [{ templateId }] })).status, 200);
