@@ -4,7 +4,8 @@ import { type BuildOptions, build } from "esbuild";
 const SERVED = "dist/functions/public/sdk";
 
 /** Properties that never leave the script tag, so their names can be shortened. */
-const INTERNAL = /^(lift(Page|Slots)|missed|sight|veil|address|abandon|beacon|post|client|ask|whose|inTime)$/;
+const INTERNAL =
+  /^(lift(Page|Slots)|missed|sight|veil|address|abandon|beacon|post|client|ask|whose|inTime|send|decision|items)$/;
 
 const forBrowsers: BuildOptions = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
 
