@@ -4,7 +4,7 @@ import { checkFormat, FORMAT } from "../../shared/codec.ts";
 import { InputError } from "../../shared/errors.ts";
 import { recentPages, type Session } from "../../shared/recommend/session.ts";
 import { sign, verify } from "../auth/signatures.ts";
-import { type Keyring, readKeyring } from "../store/keyring.ts";
+import { requireKeyring } from "../store/keyring.ts";
 import type { Store } from "../store/store.ts";
 import { uniqueId } from "../store/table.ts";
 
@@ -25,8 +25,7 @@ export async function toToken(store: Store, search: Search, session: Session): P
   const pages = recentPages(session);
   const forgottenPages = search.forgottenPages + session.pages.length - pages.length;
   const json = JSON.stringify({ ...search, format: FORMAT, forgottenPages, session: { ...session, pages } });
-  // Importing the catalog took an admin key, so there is a keyring.
-  return sign((await readKeyring(store)) as Keyring, "session", deflateRawSync(json).toString("base64url"));
+  return sign(await requireKeyring(store), "session", deflateRawSync(json).toString("base64url"));
 }
 
 export async function fromToken(store: Store, catalogId: string, token: string): Promise<Search> {
