@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { setTimeout } from "node:timers/promises";
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ensureTable, startEmbedded } from "../../cli/local/database.ts";
 import { openTable } from "../../functions/store/table.ts";
@@ -10,7 +11,9 @@ import { sampleTemplate, startSlotwise } from "../support/slotwise.ts";
 test("the embedded table closes amid queries", async () => {
   const database = await startEmbedded();
   await ensureTable(database, "busy");
-  const table = openTable(database.client, "busy");
+  const client = new DynamoDBClient({ endpoint: database.endpoint, maxAttempts: 1 });
+  onTestFinished(() => client.destroy());
+  const table = openTable(client, "busy");
   const queries = Array.from({ length: 40 }, async () => {
     for (;;) await table.query("any");
   }).map((querying) => querying.catch(() => {}));

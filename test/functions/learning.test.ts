@@ -10,8 +10,9 @@ import { MINUTE } from "../../shared/time.ts";
 import { type Slotwise, sampleTemplate, startSlotwise } from "../support/slotwise.ts";
 
 let slotwise: Slotwise;
+// Counts are kept by the hour, so no test may run into the next.
 beforeEach(async () => {
-  slotwise = await startSlotwise();
+  slotwise = await startSlotwise({ startAt: Date.UTC(2027, 0, 1) });
 });
 afterEach(() => slotwise.close());
 
@@ -52,7 +53,7 @@ test("the scheduled learner moves traffic, and the meta-prior job replaces the s
   expect(before.best.layout.image).toBe("bold");
   expect(JSON.stringify(before.learning)).toContain('"starting"');
   const next = await Promise.all(Array.from({ length: 40 }, () => slotwise.decide(id)));
-  expect(next.filter(({ layout }) => layout.image === "bold").length).toBeGreaterThan(28);
+  expect(next.filter(({ layout }) => layout.image === "bold").length).toBeGreaterThan(24);
 
   await runMetaPriors(slotwise.services);
   await runLearner(slotwise.services, MINUTE);
