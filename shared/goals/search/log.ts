@@ -28,6 +28,8 @@ export interface Sample {
   /** Positions in the grid's contexts. */
   readonly contexts: Int32Array;
   readonly outcomes: Float64Array;
+  /** One over each visit's propensity. */
+  readonly weights: Float64Array;
   /** The distinct sets of events, and each visit's position among them. */
   readonly patterns: readonly Visit["events"][];
   readonly patternOf: Int32Array;
@@ -39,17 +41,31 @@ const MAX_CONTEXTS = 500;
 /** Past this many cells, a policy chooses among only the layouts that were shown most. */
 const MAX_CHOICES = 10_000;
 
-const keyOf = (values: Readonly<Record<string, string>>): string => JSON.stringify(Object.entries(values).sort());
+/** Visits that are alike often share one object, whose key is then made once. */
+function once<Value extends object, Key>(keyOf: (value: Value) => Key): (value: Value) => Key {
+  const keys = new Map<Value, Key>();
+  return (value) => entryOf(keys, value, () => keyOf(value));
+}
 
-function mostCommonFirst<Value extends Layout>(values: readonly Value[]): { value: Value; count: number }[] {
-  const counts = new Map<string, { value: Value; count: number }>();
+function mostCommonFirst(
+  values: readonly Layout[],
+  keyOf: (value: Layout) => string,
+): { value: Layout; count: number }[] {
+  const counts = new Map<string, { value: Layout; count: number }>();
   for (const value of values) entryOf(counts, keyOf(value), () => ({ value, count: 0 })).count++;
   return [...counts.values()].sort((one, other) => other.count - one.count);
 }
 
 export function arrange(visits: readonly Visit[]): { grid: Grid; sampleOf: SampleOf } {
-  const contexts = mostCommonFirst(visits.map(({ context }) => context));
-  const layouts = mostCommonFirst(visits.map(({ layout }) => layout));
+  const keyOf = once((values: Layout) => JSON.stringify(Object.entries(values).sort()));
+  const contexts = mostCommonFirst(
+    visits.map(({ context }) => context),
+    keyOf,
+  );
+  const layouts = mostCommonFirst(
+    visits.map(({ layout }) => layout),
+    keyOf,
+  );
   if (contexts.length > MAX_CONTEXTS) {
     const message = `There are ${contexts.length} different contexts and the limit is ${MAX_CONTEXTS}; name fewer fields.`;
     throw new InputError({ field: "--context", message });
@@ -92,14 +108,16 @@ export function arrange(visits: readonly Visit[]): { grid: Grid; sampleOf: Sampl
   function sampleOf(some: readonly Visit[]): Sample {
     const patterns: Visit["events"][] = [];
     const known = new Map<string, number>();
+    const patternAt = once((events: Visit["events"]) =>
+      entryOf(known, JSON.stringify([...events]), () => patterns.push(events) - 1),
+    );
     return {
       visits: some,
       cells: Int32Array.from(some, (visit) => cellByVisit.get(visit) ?? 0),
       contexts: Int32Array.from(some, ({ context }) => contextAt.get(keyOf(context)) ?? 0),
       outcomes: Float64Array.from(some, ({ outcome }) => outcome),
-      patternOf: Int32Array.from(some, ({ events }) =>
-        entryOf(known, JSON.stringify([...events]), () => patterns.push(events) - 1),
-      ),
+      weights: Float64Array.from(some, ({ propensity }) => 1 / propensity),
+      patternOf: Int32Array.from(some, ({ events }) => patternAt(events)),
       patterns,
     };
   }
@@ -109,6 +127,8 @@ export function arrange(visits: readonly Visit[]): { grid: Grid; sampleOf: Sampl
 /** What a formula gives each visit. */
 export function rewardsOf({ patterns, patternOf }: Sample, formula: string): Float64Array {
   const { evaluate } = compileFormula(formula);
-  const rewards = patterns.map((events) => evaluate((event) => events.get(event)));
-  return new Float64Array(patternOf.length).map((_, visit) => rewards[patternOf[visit]]);
+  const byPattern = patterns.map((events) => evaluate((event) => events.get(event)));
+  const rewards = new Float64Array(patternOf.length);
+  for (let visit = 0; visit < rewards.length; visit++) rewards[visit] = byPattern[patternOf[visit]];
+  return rewards;
 }

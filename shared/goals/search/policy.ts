@@ -5,7 +5,7 @@ import { addScaled, sum } from "../../math/vectors.ts";
 import { fit, type Prior } from "../../model/fit.ts";
 import { scoreRows } from "../../model/rows.ts";
 import { addRow, createSums, type Sums } from "../../offline/sums.ts";
-import { deviationOf, meanOf, standardize } from "../moments.ts";
+import { deviationOf, meanOf } from "../moments.ts";
 import type { Grid, Sample } from "./log.ts";
 
 /** A mean reward for each cell of the grid. */
@@ -33,25 +33,32 @@ const DRAW_WIDTH = 0.6;
 
 function withoutOutliers(rewards: Float64Array): Float64Array {
   const earnings = EARNINGS.create();
-  for (const reward of rewards) revise(earnings, 0, reward);
+  for (let visit = 0; visit < rewards.length; visit++) if (rewards[visit] !== 0) revise(earnings, 0, rewards[visit]);
   const cap = chooseCap(earnings);
-  return rewards.map((reward) => Math.max(-cap, Math.min(cap, reward)));
+  if (cap === Number.POSITIVE_INFINITY) return rewards;
+  const capped = new Float64Array(rewards.length);
+  for (let visit = 0; visit < rewards.length; visit++) capped[visit] = Math.max(-cap, Math.min(cap, rewards[visit]));
+  return capped;
 }
 
 /** Each cell's mean is weighted by inverse propensity, so it does not matter on which days its layout was favoured. */
-export function fitRewards({ rows }: Grid, { visits, cells }: Sample, rawRewards: Float64Array): RewardModel {
+export function fitRewards(
+  { rows }: Grid,
+  { cells, weights: ofVisits }: Sample,
+  rawRewards: Float64Array,
+): RewardModel {
   const rewards = withoutOutliers(rawRewards);
   const [mean, unit] = [meanOf(rewards), deviationOf(rewards)];
+  const scale = unit > 1e-9 * Math.abs(mean) ? 1 / unit : 0;
   const [weights, squares, sums] = [0, 1, 2].map(() => new Float64Array(rows.trials.length));
-  const scaled = standardize(rewards);
   for (let visit = 0; visit < cells.length; visit++) {
-    const weight = 1 / visits[visit].propensity;
+    const weight = ofVisits[visit];
     weights[cells[visit]] += weight;
     squares[cells[visit]] += weight ** 2;
-    sums[cells[visit]] += weight * scaled[visit];
+    sums[cells[visit]] += weight * (rewards[visit] - mean);
   }
   const trials = weights.map((weight, cell) => weight && weight ** 2 / squares[cell]);
-  const totals = weights.map((weight, cell) => weight && (trials[cell] * sums[cell]) / weight);
+  const totals = weights.map((weight, cell) => weight && (trials[cell] * sums[cell] * scale) / weight);
   const posterior = fit(
     { ...rows, trials, totals },
     { likelihood: { type: "gaussian", noiseVariance: 1 }, categories: CATEGORIES },
