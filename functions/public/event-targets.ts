@@ -8,10 +8,9 @@ import { verify } from "../auth/signatures.ts";
 import type { Item } from "../store/item.ts";
 import { type Keyring, readKeyring } from "../store/keyring.ts";
 import { addressOf, rowTime } from "../store/log-address.ts";
-import { readDecision } from "../store/log-reader.ts";
 import { findOrders, isFiled, type Order, type OrderName } from "../store/orders.ts";
 import type { Store } from "../store/store.ts";
-import { type Person, readPerson, type Seat } from "../store/visitors.ts";
+import { decisionsAround, MAX_STEPS_BACK, type Person, readPerson } from "../store/visitors.ts";
 import type { Ready, Servings } from "./servings.ts";
 
 export interface Target {
@@ -31,9 +30,6 @@ export class Uncredited extends InputError {}
 
 /** How much earlier than its decision an event may claim to be, since clocks differ and many are rounded to seconds. */
 const CLOCK_TOLERANCE = 10 * SECOND;
-
-/** Each step is a read, and a request may trace a hundred visitors. */
-const MAX_STEPS_BACK = 20;
 
 const isBefore = (event: EventRequest, at: number, decidedAt: number): boolean =>
   event.at !== undefined && at < decidedAt - CLOCK_TOLERANCE;
@@ -66,21 +62,6 @@ function refundable(targets: readonly Target[]): Target[] {
   return targets.filter((each) => ofGoal.includes(each) || !ofGoal.some((one) => one.templateId === each.templateId));
 }
 
-/** A seat's last decision that is not too late, or else the earliest that can be traced. */
-async function traceBack(
-  store: Store,
-  { latest, replaced }: Seat,
-  isTooLate: (at: number) => boolean,
-): Promise<string> {
-  let id = latest.id;
-  for (let step = 0; step < MAX_STEPS_BACK && isTooLate(rowTime(addressOf(id).row)); step++) {
-    const previous = step === 0 ? replaced : (await readDecision(store, id))?.previous;
-    if (previous === undefined) break;
-    id = previous;
-  }
-  return id;
-}
-
 /** Makes a finder for one request, which reads each person once. */
 export function createTargetFinder(store: Store, servings: Servings): FindTargets {
   const people = new Map<string, Promise<Person>>();
@@ -100,19 +81,18 @@ export function createTargetFinder(store: Store, servings: Servings): FindTarget
     return person;
   }
 
-  /** For each template, the decision that the event came after. */
+  /** For each template, the decision that the event came after, and then any that it came just before. */
   async function candidates(keyring: Keyring, event: EventRequest, at: number): Promise<Target[]> {
     const { decisionId } = event;
     const ids = hashPerson(keyring, event);
     // Two ids are joined even when the decision is named.
     const person = decisionId === undefined || ids.length > 1 ? await personOf(ids) : undefined;
     if (decisionId !== undefined) return describe([{ decisionId }]);
-    const isTooLate = (decidedAt: number): boolean => isBefore(event, at, decidedAt);
-    const found = [...(person?.seats.values() ?? [])].map(async (seat) => ({
-      decisionId: await traceBack(store, seat, isTooLate),
-      visitor: seat.visitor,
-    }));
-    return describe(await Promise.all(found));
+    const found = [...(person?.seats.values() ?? [])].map(async (seat) => {
+      const around = event.at === undefined ? [seat.latest.id] : await decisionsAround(store, seat, at);
+      return around.map((id) => ({ decisionId: id, visitor: seat.visitor }));
+    });
+    return describe((await Promise.all(found)).flat());
   }
 
   async function wasStored(keyring: Keyring, { name, id }: EventRequest, closed: readonly Target[]): Promise<boolean> {
@@ -139,7 +119,8 @@ export function createTargetFinder(store: Store, servings: Servings): FindTarget
     const open = found.filter(
       ({ decidedAt, serving }) => at <= windowEnd(serving.goal, decidedAt) && !isBefore(event, at, decidedAt),
     );
-    if (open.length > 0 || (await wasStored(keyring, event, found))) return open;
+    const earliest = open.filter(({ templateId }, index) => templateId !== open[index - 1]?.templateId);
+    if (earliest.length > 0 || (await wasStored(keyring, event, found))) return earliest;
     throw uncredited(event);
   };
 }

@@ -1,6 +1,8 @@
 // Each visitor's latest decision for each template, and which ids belong to one person. Ids are keyed hashes here.
 import type { Decision } from "../../shared/log/record.ts";
 import type { Last } from "../../shared/serving/serving.ts";
+import { addressOf, rowTime } from "./log-address.ts";
+import { readDecision } from "./log-reader.ts";
 import type { Store } from "./store.ts";
 import { queryAll } from "./table.ts";
 
@@ -75,7 +77,21 @@ export async function readPerson(
   return { ids, seats };
 }
 
-/** Makes `decision` the visitor's latest, unless the seat has changed since it was read. */
+/** Each step is a read, and a request may trace a hundred visitors. */
+export const MAX_STEPS_BACK = 20;
+
+/** The ids of a seat's last decision up to that time and of the one after it, as far as they can be traced. */
+export async function decisionsAround(store: Store, { latest, replaced }: Seat, at: number): Promise<string[]> {
+  const ids = [latest.id];
+  while (ids.length <= MAX_STEPS_BACK && rowTime(addressOf(ids[0]).row) > at) {
+    const previous = ids.length === 1 ? replaced : (await readDecision(store, ids[0]))?.previous;
+    if (previous === undefined) break;
+    ids.unshift(previous);
+  }
+  return ids.slice(0, 2);
+}
+
+/** Makes `latest` the visitor's latest, unless the seat has changed since it was read. */
 export function takeSeat(
   { table }: Store,
   templateId: string,

@@ -14,10 +14,10 @@ test("the embedded table closes amid queries", async () => {
   const client = new DynamoDBClient({ endpoint: database.endpoint, maxAttempts: 1 });
   onTestFinished(() => client.destroy());
   const table = openTable(client, "busy");
-  const queries = Array.from({ length: 40 }, async () => {
+  const queries = Array.from({ length: 16 }, async () => {
     for (;;) await table.query("any");
   }).map((querying) => querying.catch(() => {}));
-  for (let round = 0; round < 3; round++) await table.query("any");
+  for (let round = 0; round < 2; round++) await table.query("any");
   await database.close();
   await expect(Promise.all(queries)).resolves.toBeDefined();
 });

@@ -235,6 +235,29 @@ describe("with a server key", () => {
     expect((await slotwise.admin("GET", "rankers/traced/report")).totals.value).toBe(7);
   });
 
+  test("a click credits the ranking before it, not that of the page that it led to, unless there is none", async () => {
+    await slotwise.admin("PUT", "rankers/pages", { goal: { event: "click", type: "value", windowMinutes: 60 } });
+    const rank = (id) =>
+      slotwise.request("POST", "/v1/rank", { rankerId: "pages", visitorId: "reader", actions: [{ id }] });
+    await rank("first");
+    slotwise.travel(MINUTE);
+    const clickedAt = now() - 1;
+    await rank("second");
+    slotwise.travel(DAY);
+    const clickedByASlowClock = now() - 1;
+    await rank("third");
+    const click = (at, value) => ({ name: "click", visitorId: "reader", at, value });
+    await slotwise.trackFromServer(click(clickedAt, 1), click(clickedByASlowClock, 2));
+    await slotwise.admin("POST", "rankers/pages/learn");
+    const { text } = await slotwise.admin("POST", "rankers/pages/export", { format: "jsonl" });
+    expect(
+      text
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line).reward),
+    ).toEqual([1, 0, 2]);
+  });
+
   test("a wrong key is refused, not taken for a browser", async () => {
     expect(
       (await slotwise.request("POST", "/v1/events", { events: [] }, { Authorization: "Bearer wrong" })).status,
