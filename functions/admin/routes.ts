@@ -9,7 +9,6 @@ import { HttpError } from "../http/problem.ts";
 import { type Route, route } from "../http/route.ts";
 import { publicRoutes } from "../public/routes.ts";
 import type { AdminServices } from "../services.ts";
-import { tasteRoutes, votingRoute } from "../taste/routes.ts";
 import { auditRoutes } from "./audit.ts";
 import { COLLECTIONS } from "./collections.ts";
 import { consoleRoutes } from "./console.ts";
@@ -20,6 +19,7 @@ import { journeysRoute } from "./journeys.ts";
 import { keyRoutes } from "./keys.ts";
 import { learningRoutes } from "./learning.ts";
 import { previewRoute } from "./previews.ts";
+import { tasteRoutes, votingRoute } from "./taste/routes.ts";
 import { whatIfRoute } from "./what-if.ts";
 
 async function identify(services: AdminServices, authorization: string | undefined): Promise<string> {

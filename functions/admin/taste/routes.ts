@@ -1,14 +1,14 @@
-import { type TasteResults, tasteLink, tasteRequest, tasteResponse, tasteResults } from "../../shared/api/taste.ts";
-import { InputError } from "../../shared/errors.ts";
-import { allowedLayouts } from "../../shared/layout/allowed.ts";
-import { describeTaste } from "../../shared/taste/results.ts";
-import { type Space, spaceOf } from "../../shared/template/edition.ts";
-import { DAY } from "../../shared/time.ts";
-import { findHead } from "../admin/find-head.ts";
-import { type Route, route } from "../http/route.ts";
-import type { Services } from "../services.ts";
-import { readEdition } from "../store/editions.ts";
-import { endRound, type Round, readRound, readVotes } from "../store/taste.ts";
+import { type TasteResults, tasteLink, tasteRequest, tasteResponse, tasteResults } from "../../../shared/api/taste.ts";
+import { InputError } from "../../../shared/errors.ts";
+import { allowedLayouts } from "../../../shared/layout/allowed.ts";
+import { describeTaste } from "../../../shared/taste/results.ts";
+import { type Space, spaceOf } from "../../../shared/template/edition.ts";
+import { DAY } from "../../../shared/time.ts";
+import { type Route, route } from "../../http/route.ts";
+import type { Services } from "../../services.ts";
+import { readEdition } from "../../store/editions.ts";
+import { endRound, type Round, readRound, readVotes } from "../../store/taste.ts";
+import { findHead } from "../find-head.ts";
 import { signClaim } from "./tokens.ts";
 import { takeTurn } from "./voting.ts";
 

@@ -1,10 +1,10 @@
 // A link admits its holder to one round of one template's taste test. A pair's id holds the two layouts that were shown,
 // signed, so the server keeps nothing until a vote comes and no one can vote on a pair of their own making.
-import type { Layout } from "../../shared/template/exclusions.ts";
-import { sign, verify } from "../auth/signatures.ts";
-import { requireKeyring } from "../store/keyring.ts";
-import type { Store } from "../store/store.ts";
-import type { Round } from "../store/taste.ts";
+import type { Layout } from "../../../shared/template/exclusions.ts";
+import { sign, verify } from "../../auth/signatures.ts";
+import { requireKeyring } from "../../store/keyring.ts";
+import type { Store } from "../../store/store.ts";
+import type { Round } from "../../store/taste.ts";
 
 interface Link {
   readonly kind: "link";

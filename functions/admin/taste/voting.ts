@@ -1,19 +1,19 @@
 // What a colleague with a link does: vote on one pair, and get the next.
 import { isDeepStrictEqual } from "node:util";
-import type { TasteRequest, TasteResponse } from "../../shared/api/taste.ts";
-import { InputError } from "../../shared/errors.ts";
-import { fitTaste } from "../../shared/taste/model.ts";
-import { nextPair } from "../../shared/taste/next-pair.ts";
-import { spaceOf, toIds } from "../../shared/template/edition.ts";
-import type { Layout } from "../../shared/template/exclusions.ts";
-import type { Template } from "../../shared/template/schema.ts";
-import { findHead } from "../admin/find-head.ts";
-import { HttpError } from "../http/problem.ts";
-import type { Services } from "../services.ts";
-import { readEdition } from "../store/editions.ts";
-import type { Store } from "../store/store.ts";
-import { uniqueId } from "../store/table.ts";
-import { type Round, readRound, readVotes, writeVote } from "../store/taste.ts";
+import type { TasteRequest, TasteResponse } from "../../../shared/api/taste.ts";
+import { InputError } from "../../../shared/errors.ts";
+import { fitTaste } from "../../../shared/taste/model.ts";
+import { nextPair } from "../../../shared/taste/next-pair.ts";
+import { spaceOf, toIds } from "../../../shared/template/edition.ts";
+import type { Layout } from "../../../shared/template/exclusions.ts";
+import type { Template } from "../../../shared/template/schema.ts";
+import { HttpError } from "../../http/problem.ts";
+import type { Services } from "../../services.ts";
+import { readEdition } from "../../store/editions.ts";
+import type { Store } from "../../store/store.ts";
+import { uniqueId } from "../../store/table.ts";
+import { type Round, readRound, readVotes, writeVote } from "../../store/taste.ts";
+import { findHead } from "../find-head.ts";
 import { readClaim, signClaim } from "./tokens.ts";
 
 /** Each request reads every vote, so this bounds what a leaked link can cost. */
