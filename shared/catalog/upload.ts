@@ -1,4 +1,4 @@
-import { fromByteArray } from "base64-js";
+import { toBase64 } from "@exodus/bytes/base64.js";
 import pMap from "p-map";
 import type { Summary } from "./api.ts";
 import { type Snapshot, toParts } from "./snapshot.ts";
@@ -19,7 +19,7 @@ export async function uploadCatalog(
   const pieces = toParts(snapshot);
   let done = 0;
   async function send(bytes: Uint8Array): Promise<string> {
-    const { part } = (await call("POST", `${path}/parts`, { bytes: fromByteArray(bytes) })) as { part: string };
+    const { part } = (await call("POST", `${path}/parts`, { bytes: toBase64(bytes) })) as { part: string };
     onProgress?.(++done, pieces.length);
     return part;
   }
