@@ -2,14 +2,15 @@ import type { ExportPage, ExportRequest } from "../../shared/api/logs.ts";
 import { type Connection, call } from "../client.ts";
 import { writeOutput } from "../files/output.ts";
 import { withProgress } from "../progress.ts";
-import { subjectPath } from "../subjects.ts";
 
 interface Options extends Connection, Pick<ExportRequest, "format"> {
   readonly out?: string;
 }
 
 export async function run(id: string, options: Options): Promise<void> {
-  const path = `${await subjectPath(options, id)}/export`;
+  const { rankers } = await call<{ rankers: { ranker: { id: string } }[] }>(options, "GET", "/v1/admin/rankers");
+  const collection = rankers.some(({ ranker }) => ranker.id === id) ? "rankers" : "templates";
+  const path = `/v1/admin/${collection}/${encodeURIComponent(id)}/export`;
 
   async function* pages(report: (done: number, total: number) => void): AsyncIterable<string> {
     let cursor: ExportPage["cursor"];

@@ -1,12 +1,12 @@
 import { type Connection, call } from "../client.ts";
-import { subjectPath } from "../subjects.ts";
 
 interface RebuildOptions extends Connection {
+  readonly ranker?: boolean;
   readonly json?: boolean;
 }
 
-export async function run(id: string, { json, ...connection }: RebuildOptions): Promise<void> {
-  const path = await subjectPath(connection, id);
+export async function run(id: string, { ranker, json, ...connection }: RebuildOptions): Promise<void> {
+  const path = `/v1/admin/${ranker ? "rankers" : "templates"}/${encodeURIComponent(id)}`;
   const totals = async () =>
     (await call<{ totals: { decisions: number; conversions: number } }>(connection, "GET", `${path}/report`)).totals;
   let { caughtUp } = await call<{ caughtUp: boolean }>(connection, "POST", `${path}/rebuild`);

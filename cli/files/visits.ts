@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { InputError } from "../../shared/errors.ts";
 import { entryOf } from "../../shared/evidence/entries.ts";
-import { type EventTotals, parseFormula } from "../../shared/goals/formula.ts";
+import { checkFormula, type EventTotals } from "../../shared/goals/formula.ts";
 import { DECISION } from "../../shared/goals/infer/journeys.ts";
 import type { Visit } from "../../shared/goals/search/log.ts";
 import { badLine } from "../../shared/table/text.ts";
@@ -103,7 +103,7 @@ async function fromRows(table: Table, options: VisitOptions, names: readonly str
 
 async function fromEvents(table: Table, options: VisitOptions): Promise<Visit[]> {
   const [showingOf, values] = [showingReader(table, options), table.find("value")];
-  const { evaluate } = parseFormula(options.outcome);
+  const { evaluate } = checkFormula(options.outcome);
   table.column(...TIME_COLUMNS);
   const journeys = await readJourneys(table, {});
   if (!journeys[0].decision) {

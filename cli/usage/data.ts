@@ -30,8 +30,9 @@ export function declareData(program: Command): void {
 
   program
     .command("rebuild")
-    .description("derive a template's or ranker's counts again from the rows that its log still holds")
-    .argument("<id>", "the id of the template or ranker")
+    .description("derive a template's counts again from the rows that its log still holds")
+    .argument("<id>", "the template's id")
+    .option("--ranker", "the id is a ranker's")
     .addOption(urlOption())
     .addOption(jsonOption())
     .action(async (id, options) => (await import("../commands/rebuild.ts")).run(id, options));
