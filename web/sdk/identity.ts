@@ -12,7 +12,7 @@ export interface Identity {
 
 /** `crypto.randomUUID` is missing on pages served over plain HTTP. */
 export function randomId(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /** Where cookies are refused, the id lasts as long as the page. */
