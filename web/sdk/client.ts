@@ -1,7 +1,7 @@
 // `slotwise/client`, for browsers, Node and edge runtimes. No method throws or rejects.
 import type { RankRequest, RankResponse } from "../../shared/api/rank.ts";
-import { MISSED } from "../../shared/log/record.ts";
-import { type CoreClient, createCore, LATEST_ANSWER } from "./core.ts";
+import { MISSED, MISSED_WITHIN } from "../../shared/log/record.ts";
+import { type CoreClient, createCore } from "./core.ts";
 import { createSearch, type Search } from "./search.ts";
 import type { ClientOptions, Visitor } from "./types.ts";
 
@@ -32,7 +32,7 @@ export function createClient(options: ClientOptions): Client {
     },
     async rank(rankerId, actions, visitor = {}) {
       const context = { ...options.context, ...visitor.context };
-      const answer = ask<RankResponse>("rank", { rankerId, actions, context, ...whose(visitor) }, LATEST_ANSWER);
+      const answer = ask<RankResponse>("rank", { rankerId, actions, context, ...whose(visitor) }, MISSED_WITHIN);
       const ranking = await inTime(answer);
       if (ranking?.decisionId) return ranking;
       answer.then((late) => {

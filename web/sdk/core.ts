@@ -1,7 +1,7 @@
 // Decisions, events, ids and consent: the part of the client that the script tag has too. No method throws or rejects.
 import type { BatchResponse, DecideRequest, DecideResponse } from "../../shared/api/decide.ts";
 import type { Problem } from "../../shared/api/problem.ts";
-import { EXPOSURE, MISSED } from "../../shared/log/record.ts";
+import { EXPOSURE, MISSED, MISSED_WITHIN } from "../../shared/log/record.ts";
 import { createIdentity, randomId } from "./identity.ts";
 import { createOutbox } from "./outbox.ts";
 import { batched, createTransport } from "./transport.ts";
@@ -51,8 +51,6 @@ interface Core {
 type Answer = Partial<DecideResponse & Problem>;
 
 const DECISIONS_A_REQUEST = 20;
-/** The API takes back a decision that a page missed for this long after it was made. */
-export const LATEST_ANSWER = 30_000;
 const NO_DECISION = { decisionId: null, layout: {}, content: {}, propensity: 1, holdout: false };
 
 export function createCore(options: ClientOptions): Core {
@@ -71,7 +69,7 @@ export function createCore(options: ClientOptions): Core {
     isAllowed() ? transport.post<Answer>(path, body, time).catch((error) => void onError(error)) : undefined;
 
   const askForDecision = batched(DECISIONS_A_REQUEST, async (requests: DecideRequest[]) => {
-    const answer = await ask<BatchResponse>("decide/batch", { requests }, page ? LATEST_ANSWER : timeout);
+    const answer = await ask<BatchResponse>("decide/batch", { requests }, page ? MISSED_WITHIN : timeout);
     return answer?.results ?? [];
   });
 
