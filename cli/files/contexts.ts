@@ -1,5 +1,5 @@
 // A reward search needs contexts that repeat, so a field of numbers is split into quarters.
-import { entryOf } from "../../shared/evidence/entries.ts";
+import { entryOf } from "../../shared/maps.ts";
 
 export type Context = Readonly<Record<string, string | number>>;
 

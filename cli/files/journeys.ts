@@ -1,7 +1,7 @@
 // Reads a file with one row for each step or event, such as the one that `slotwise audit --events` writes.
 import { InputError } from "../../shared/errors.ts";
-import { entryOf } from "../../shared/evidence/entries.ts";
 import { DECISION } from "../../shared/goals/infer/journeys.ts";
+import { entryOf } from "../../shared/maps.ts";
 import type { Row, Table } from "./table.ts";
 import { readTimes } from "./times.ts";
 

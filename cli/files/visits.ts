@@ -1,10 +1,10 @@
 // Reads the decisions that `slotwise goal search` learns from: one row for each, or Slotwise's own export of events.
 import * as z from "zod";
 import { InputError } from "../../shared/errors.ts";
-import { entryOf } from "../../shared/evidence/entries.ts";
 import { checkFormula, type EventTotals } from "../../shared/goals/formula.ts";
 import { DECISION } from "../../shared/goals/infer/journeys.ts";
 import type { Visit } from "../../shared/goals/search/log.ts";
+import { entryOf } from "../../shared/maps.ts";
 import { badLine } from "../../shared/table/text.ts";
 import { isMissing } from "../../shared/table/words.ts";
 import { DAY, MINUTE } from "../../shared/time.ts";

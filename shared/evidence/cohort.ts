@@ -1,7 +1,8 @@
 // The visitors who first came in one stretch of time, and what they earned.
 import type { Outcome } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import { EARNINGS, type Earnings, revise } from "./earnings.ts";
-import { addEntries, entryOf, type Summable } from "./entries.ts";
+import { addEntries, type Summable } from "./summable.ts";
 import { groupOf, TRIAL, type Trial } from "./trial.ts";
 
 /** A category's value, or the position of a number's range. */

@@ -1,6 +1,7 @@
 // What a group of visitors earned. The sums are kept by size, so that a cap on outsized orders can be chosen when the
 // report is read, and does not depend on the order in which they came.
-import { addEntries, entryOf, type Summable } from "./entries.ts";
+import { entryOf } from "../maps.ts";
+import { addEntries, type Summable } from "./summable.ts";
 
 interface Band {
   count: number;

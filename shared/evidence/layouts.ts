@@ -2,15 +2,16 @@
 // reward is divided by its propensity instead, which estimates what all visitors would have earned with that layout.
 // Leaving a reward out can only lower that estimate, so the sums may forget rare layouts and a proof still holds.
 import type { Decision, Outcome } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import { type Edition, spaceOf, toIds } from "../template/edition.ts";
 import { countCombinations, isAllowed, type Layout } from "../template/exclusions.ts";
 import { boundary, informationOf, RISK } from "./boundary.ts";
 import type { Cohort } from "./cohort.ts";
 import { EARNINGS, type Earnings, momentsOf, revise } from "./earnings.ts";
-import { addEntries, entryOf, sumOf } from "./entries.ts";
 import { MIN_EARNERS, pool, type Sample, sampleOf, scatterOf } from "./interval.ts";
 import type { Measurement } from "./measurement.ts";
 import type { Report } from "./report-schema.ts";
+import { addEntries, sumOf } from "./summable.ts";
 import { capOf, TRIAL, type Trial } from "./trial.ts";
 
 /** A rarer showing would add more noise than knowledge. */

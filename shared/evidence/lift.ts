@@ -3,10 +3,10 @@ import type { Template } from "../template/schema.ts";
 import { RISK } from "./boundary.ts";
 import type { AudienceKey, Cohort } from "./cohort.ts";
 import { compare, preferLess } from "./comparison.ts";
-import { sumOf } from "./entries.ts";
 import { gapOf } from "./interval.ts";
 import { type Measurement, type Range, splitRange } from "./measurement.ts";
 import type { Comparison, Report } from "./report-schema.ts";
+import { sumOf } from "./summable.ts";
 import { inOrder } from "./timeline.ts";
 import { TRIAL, type Trial, visitorsOf } from "./trial.ts";
 

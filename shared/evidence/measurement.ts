@@ -1,11 +1,11 @@
 // One measurement of lift. The holdout is drawn by visitor, so only each visitor's first decision belongs here: later
 // ones are not independent of it, and counting them would make luck look like proof.
 import type { Decision, Outcome } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import type { Template } from "../template/schema.ts";
 import { MINUTE } from "../time.ts";
 import { type AudienceKey, audienceOf, COHORT, type Cohort, creditGuardrails } from "./cohort.ts";
 import { revise } from "./earnings.ts";
-import { entryOf } from "./entries.ts";
 import { createTimeline, periodAt, type Timeline } from "./timeline.ts";
 import { groupOf, TRIAL, type Trial, visitorsOf } from "./trial.ts";
 

@@ -1,6 +1,8 @@
 // Sums by period, for charts. The periods widen as time goes on, so there are never many.
+
+import { entryOf } from "../maps.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time.ts";
-import { entryOf, type Summable } from "./entries.ts";
+import type { Summable } from "./summable.ts";
 
 export interface Timeline<Sums> {
   /** The length of a period, in milliseconds. */

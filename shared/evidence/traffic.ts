@@ -1,9 +1,10 @@
 // How often each variant was shown outside the holdout, over a template's life and in its latest minutes.
 import type { Decision } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import { type Edition, variantKey } from "../template/edition.ts";
 import { MINUTE } from "../time.ts";
-import { entryOf, type Summable } from "./entries.ts";
 import type { Report } from "./report-schema.ts";
+import type { Summable } from "./summable.ts";
 import { createTimeline, inOrder, periodAt, type Timeline } from "./timeline.ts";
 
 /** The number of decisions, then the number that showed each variant, at that variant's column. */

@@ -1,6 +1,6 @@
 // The two groups that every comparison is between.
 import { chooseCap, EARNINGS, type Earnings } from "./earnings.ts";
-import { type Summable, sumOf } from "./entries.ts";
+import { type Summable, sumOf } from "./summable.ts";
 
 export interface Group {
   visitors: number;

@@ -1,6 +1,6 @@
 // A reading of all a log's labelled examples, which accounts for every row that it leaves out.
 import { InputError } from "../errors.ts";
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import type { Example, Log } from "./example.ts";
 
 /** Returns the reason, if it leaves the example out. */

@@ -1,6 +1,6 @@
 // A template's first guesses, from the table of a past test.
 import { InputError } from "../errors.ts";
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { fit } from "../model/fit.ts";
 import { buildRows } from "../model/rows.ts";
 import { folded } from "../table/spellings.ts";

@@ -1,5 +1,5 @@
 // A ranker's regression, fed from a stream of any length. When a batch is full, most of it becomes a summary.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { finish } from "../math/steps.ts";
 import type { Action, Features } from "../rank/actions.ts";
 import { type Parabolas, summarize } from "../rank/archive.ts";

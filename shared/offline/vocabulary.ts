@@ -1,5 +1,5 @@
 // Features go by number while a log streams, so that reading a row builds no strings and no objects.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import type { Features } from "../rank/actions.ts";
 import { detached } from "../table/text.ts";
 

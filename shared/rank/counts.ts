@@ -1,7 +1,8 @@
 // What the learner keeps of a ranker's log: a cell for each context and chosen action, in periods that widen with age.
-import { entryOf } from "../evidence/entries.ts";
+
 import { waitBucket } from "../learning/wait-shapes.ts";
 import type { Outcome, Ranking } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import { SECOND } from "../time.ts";
 import { type Archive, createArchive } from "./archive.ts";
 import type { Action, Ranker } from "./schema.ts";

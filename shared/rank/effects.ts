@@ -1,7 +1,7 @@
 // What the policy has found to matter, for people to read. Single weights cannot say that, since many explain the same
 // thing, so recent actions are scored for recent visitors and kinds of action are compared.
 import * as z from "zod";
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import type { Steps } from "../math/steps.ts";
 import { addScaled, sum } from "../math/vectors.ts";
 import { actionTerms, contextTerms, readTerm, type Scales, type Term } from "./features.ts";

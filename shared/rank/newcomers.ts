@@ -1,6 +1,6 @@
 // Narrow draws suit weights that many actions share, which are learned whatever is shown. An action's own weight is learned
 // only by showing it, so a newcomer gets wider draws, as far as it is likely to be offered often enough to repay them.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { sum } from "../math/vectors.ts";
 import { expand } from "../model/likelihood.ts";
 import { scoreRows, sumSquaredColumns } from "../model/rows.ts";

@@ -1,7 +1,7 @@
 // From observations to the sparse rows that the model fits: a column for each pair of terms that has occurred.
 
-import { entryOf } from "../evidence/entries.ts";
 import { LIMITS } from "../limits.ts";
+import { entryOf } from "../maps.ts";
 import { sum } from "../math/vectors.ts";
 import { buildRows, type Feature, type Rows } from "../model/rows.ts";
 import { actionTerms, contextTerms, eraTerm, readTerm, type Scales, termIdsOf, weightId } from "./features.ts";

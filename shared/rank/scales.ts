@@ -1,5 +1,5 @@
 // Where each number lies and how much it varies, so that a price in cents learns as well as one in dollars.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { eachNumber, type Scales } from "./features.ts";
 import type { Action, Features, Scale } from "./schema.ts";
 

@@ -1,5 +1,5 @@
 // Scores actions under a policy's weights: the mean and every draw at once, as lanes of one array.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { sigmoid } from "../math/logistic.ts";
 import { addScaled } from "../math/vectors.ts";
 import { actionTerms, contextTerms, type Scales, type Term, termIdsOf } from "./features.ts";

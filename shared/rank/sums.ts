@@ -1,8 +1,10 @@
 // What the log of a ranker folds into: counts for the learner, and sums of bounded size for the report.
-import { entryOf, type Summable } from "../evidence/entries.ts";
+
+import type { Summable } from "../evidence/summable.ts";
 import { createTimeline, periodAt, type Timeline } from "../evidence/timeline.ts";
 import { createTotals, creditTotals, type Totals } from "../evidence/totals.ts";
 import type { Outcome, Ranking } from "../log/record.ts";
+import { entryOf } from "../maps.ts";
 import { DAY } from "../time.ts";
 
 export { countRanking, createRankCounts, creditRanking, type RankCounts } from "./counts.ts";

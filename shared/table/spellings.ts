@@ -1,5 +1,5 @@
 // Names that may be one name typed in two ways. Ids can differ by case alone, so they are kept apart and pointed out.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 import { detached } from "./text.ts";
 
 export interface Spellings {

@@ -1,5 +1,5 @@
 // Who beat whom, and whether that is enough to place everyone on one scale.
-import { entryOf } from "../evidence/entries.ts";
+import { entryOf } from "../maps.ts";
 
 /** Items go by their position in `names`. */
 export interface Contests {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { infer } from "../../cli/commands/goal-infer.ts";
 import { type Move, toJourneys } from "../../shared/goals/infer/journeys.ts";
 import { inferRewards } from "../../shared/goals/infer/pqr.ts";
-import { meanOf } from "../../shared/goals/moments.ts";
+import { meanOf } from "../../shared/math/moments.ts";
 import { createRandom } from "../../shared/math/random.ts";
 import { fit } from "../../shared/model/fit.ts";
 import { buildRows } from "../../shared/model/rows.ts";

@@ -1,8 +1,8 @@
 // Searches for a goal in shops where bait wins clicks, then gives each goal to the real optimizer on new visitors.
 // Usage: npx tsx test/bench/goal-search.ts [SHOPS]
 import { createOptimizer } from "../../library/index.ts";
-import { meanOf } from "../../shared/goals/moments.ts";
 import { searchGoal } from "../../shared/goals/search/search.ts";
+import { meanOf } from "../../shared/math/moments.ts";
 import { createRandom } from "../../shared/math/random.ts";
 import type { Layout } from "../../shared/template/exclusions.ts";
 import { MINUTE } from "../../shared/time.ts";

@@ -1,8 +1,8 @@
 // How many votes adaptive and random pairs need, and what a taste test's prior does to regret.
 // Usage: npx tsx test/bench/taste.ts [TESTS]
 import { createOptimizer } from "../../library/index.ts";
-import { meanOf } from "../../shared/goals/moments.ts";
 import { sigmoid } from "../../shared/math/logistic.ts";
+import { meanOf } from "../../shared/math/moments.ts";
 import { createRandom } from "../../shared/math/random.ts";
 import { nextPair } from "../../shared/taste/next-pair.ts";
 import { describeTaste } from "../../shared/taste/results.ts";

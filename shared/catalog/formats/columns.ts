@@ -1,6 +1,6 @@
 // A plain table of items: one row each, with columns known by their names.
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
 import type { Row, Table } from "../../table/table.ts";
 import { flagOf, isMissing } from "../../table/words.ts";
 import { IN_STOCK, isForStaff } from "../attributes.ts";

@@ -1,7 +1,7 @@
 // Shopify's product export: a row for each variant and each further image, tied together by a handle.
 import { decodeHTML } from "entities/decode";
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
 import type { Row, Table } from "../../table/table.ts";
 import { detached } from "../../table/text.ts";
 import { flagOf } from "../../table/words.ts";

@@ -1,6 +1,6 @@
 // What the inferred rewards say, and the goal that follows from them.
-import { entryOf } from "../../evidence/entries.ts";
-import { meanOf } from "../moments.ts";
+import { entryOf } from "../../maps.ts";
+import { meanOf } from "../../math/moments.ts";
 import { quoteEvent, toFormula } from "../terms.ts";
 import type { ActionWorth, Journeys, Step } from "./pqr.ts";
 

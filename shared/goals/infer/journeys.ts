@@ -1,5 +1,5 @@
 // From what a file says of each journey to states and steps.
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
 import type { Journeys, Step } from "./pqr.ts";
 
 /** One action, with the state that it was taken in. */

@@ -1,9 +1,9 @@
 // Inverse reinforcement learning by PQR (Geng et al., 2020): first the policy, then the Q-function, then the reward.
 // Visitors are taken to choose by a softmax on Q, and one anchor action is known to be worth 0.
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
+import { deviationOf } from "../../math/moments.ts";
 import { normalizeLogs } from "../../math/vectors.ts";
-import { deviationOf } from "../moments.ts";
 import { fitLogOdds, fitMean, type States } from "./regression.ts";
 
 export interface Step {

@@ -1,9 +1,10 @@
 // Fits a function of the state, which may be a label, numbers, or both. Each kind of flexibility is a category of the one
 // model, so it shrinks to nothing where the data has no use for it.
+
+import { deviationOf, meanOf, standardize } from "../../math/moments.ts";
 import { addScaled } from "../../math/vectors.ts";
 import { fit, type Prior } from "../../model/fit.ts";
 import { buildRows, type Rows } from "../../model/rows.ts";
-import { deviationOf, meanOf, standardize } from "../moments.ts";
 
 /** The distinct states. A function of the state is an array with a value for each. */
 export interface States {

@@ -1,8 +1,8 @@
 // A formula's fitness: the outcome of the policy that it trains. Each half of the rows trains a policy that the other half
 // values, since on its own rows a formula would be credited with their luck.
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
+import { correlationOf, meanOf } from "../../math/moments.ts";
 import { addScaled, dot } from "../../math/vectors.ts";
-import { correlationOf, meanOf } from "../moments.ts";
 import { type Grid, rewardsOf, type Sample } from "./log.ts";
 import { fitRewards, type Policy, trainPolicy } from "./policy.ts";
 

@@ -1,6 +1,6 @@
 // The logged decisions that a search learns from, arranged so that judging a formula takes one pass and one small fit.
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
 import { buildRows, type Rows } from "../../model/rows.ts";
 import type { Layout } from "../../template/exclusions.ts";
 import { compileFormula, type EventTotals } from "../formula.ts";

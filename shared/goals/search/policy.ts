@@ -1,11 +1,11 @@
 // The policy that some rewards would train, and what that policy would earn.
 import { chooseCap, EARNINGS, revise } from "../../evidence/earnings.ts";
+import { deviationOf, meanOf } from "../../math/moments.ts";
 import { createRandom } from "../../math/random.ts";
 import { addScaled, sum } from "../../math/vectors.ts";
 import { fit, type Prior } from "../../model/fit.ts";
 import { scoreRows } from "../../model/rows.ts";
 import { addRow, createSums, type Sums } from "../../offline/sums.ts";
-import { deviationOf, meanOf } from "../moments.ts";
 import type { Grid, Sample } from "./log.ts";
 
 /** A mean reward for each cell of the grid. */

@@ -1,11 +1,11 @@
 // Eureka's loop (Ma et al., 2023): propose formulas, judge each by the policy that it trains, and reflect on the best.
 import { InputError } from "../../errors.ts";
+import { deviationOf, meanOf } from "../../math/moments.ts";
 import type { Random } from "../../math/random.ts";
 import { dr, type Estimate, logged } from "../../offline/estimators.ts";
 import { warningsOf } from "../../offline/warnings.ts";
 import { goalSchema } from "../../template/goal.ts";
 import { parseFormula } from "../formula.ts";
-import { deviationOf, meanOf } from "../moments.ts";
 import { quoteEvent, type Term, termsOf, toFormula } from "../terms.ts";
 import { createEvolver } from "./evolve.ts";
 import { createJudge, type Judge, type Judged } from "./judge.ts";

@@ -1,7 +1,8 @@
 // The simplest terms that the early events offer, and the ridge regression of the outcome on them.
+
+import { correlationOf, deviationOf, meanOf } from "../../math/moments.ts";
 import { fit } from "../../model/fit.ts";
 import { buildRows } from "../../model/rows.ts";
-import { correlationOf, deviationOf, meanOf } from "../moments.ts";
 import { quoteEvent, type Term } from "../terms.ts";
 import { rewardsOf, type Sample } from "./log.ts";
 

@@ -1,6 +1,6 @@
 // A table with a row for each decision. The actions on offer are all those that it names.
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../evidence/entries.ts";
+import { entryOf } from "../../maps.ts";
 import { parseTable, type Row, type Table } from "../../table/table.ts";
 import type { Source } from "../../table/text.ts";
 import { isMissing } from "../../table/words.ts";

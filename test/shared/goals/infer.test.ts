@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { findingsOf } from "../../../shared/goals/infer/findings.ts";
 import { type Move, movesOf, toJourneys } from "../../../shared/goals/infer/journeys.ts";
 import { inferRewards } from "../../../shared/goals/infer/pqr.ts";
-import { meanOf } from "../../../shared/goals/moments.ts";
+import { meanOf } from "../../../shared/math/moments.ts";
 import { createRandom } from "../../../shared/math/random.ts";
 import { normalizeLogs } from "../../../shared/math/vectors.ts";
 import { createJourneyWorld, DISCOUNT } from "../../support/journey-world.ts";

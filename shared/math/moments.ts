@@ -1,4 +1,4 @@
-import { dot, sum } from "../math/vectors.ts";
+import { dot, sum } from "./vectors.ts";
 
 export function meanOf(values: ArrayLike<number>): number {
   return sum(values) / values.length;
