@@ -1,18 +1,16 @@
-import { writeFile } from "node:fs/promises";
-import { main as compile } from "assemblyscript/asc";
+import { execSync } from "node:child_process";
+import { readFile, rm, writeFile } from "node:fs/promises";
 
 const SOURCE = "shared/recommend/assembly/kernel.ts";
+const BINARY = "dist/kernel.wasm";
 const TARGET = "shared/recommend/kernel.generated.ts";
 
 /** Compiles the search kernel to WebAssembly, inside a module that bundlers and tests import like any other. */
 export async function buildKernel(): Promise<void> {
-  let binary: Iterable<number> = [];
-  const options = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--importMemory"];
-  const { error, stderr } = await compile([SOURCE, "--outFile", "kernel.wasm", ...options], {
-    writeFile(_name, contents) {
-      if (typeof contents !== "string") binary = contents;
-    },
-  });
-  if (error) throw new Error(stderr.toString(), { cause: error });
+  // In a process of its own, since importing the compiler through tsx takes ten times as long.
+  const options = "-O3 --noAssert --runtime stub --enable simd --importMemory";
+  execSync(`npx asc ${SOURCE} --outFile ${BINARY} ${options}`, { stdio: "inherit" });
+  const binary = await readFile(BINARY);
+  await rm(BINARY);
   await writeFile(TARGET, `// Built from ${SOURCE}.\nexport const kernelBinary = new Uint8Array([${[...binary]}]);\n`);
 }
