@@ -7,8 +7,9 @@ const TARGET = "shared/recommend/kernel.generated.ts";
 
 /** Compiles the search kernel to WebAssembly, inside a module that bundlers and tests import like any other. */
 export async function buildKernel(): Promise<void> {
+  // Warning 112 is about vectors that reach JavaScript, and these pass only between the kernel's own files.
+  const options = "-O3 --noAssert --runtime stub --enable simd --importMemory --disableWarning 112";
   // In a process of its own, since importing the compiler through tsx takes ten times as long.
-  const options = "-O3 --noAssert --runtime stub --enable simd --importMemory";
   execSync(`npx asc ${SOURCE} --outFile ${BINARY} ${options}`, { stdio: "inherit" });
   const binary = await readFile(BINARY);
   await rm(BINARY);
