@@ -53,7 +53,7 @@ test("the scheduled learner moves traffic, and the meta-prior job replaces the s
   expect(before.best.layout.image).toBe("bold");
   expect(JSON.stringify(before.learning)).toContain('"starting"');
   const next = await Promise.all(Array.from({ length: 40 }, () => slotwise.decide(id)));
-  expect(next.filter(({ layout }) => layout.image === "bold").length).toBeGreaterThan(24);
+  expect(next.filter(({ layout }) => layout.image === "bold").length).toBeGreaterThan(28);
 
   await runMetaPriors(slotwise.services);
   await runLearner(slotwise.services, MINUTE);

@@ -26,6 +26,7 @@ test("over HTTP, a ranker learns from events by decision and by visitor", async 
     conversions: clicks,
   });
   const next = await Promise.all(Array.from({ length: 20 }, () => rank("news", { actions: articles("new") })));
+  expect(next.filter(({ body }) => body.action === "food-new").length).toBeGreaterThan(14);
   expect(next.find(({ body }) => body.action === "food-new").body.propensity).toBeGreaterThan(2 / 3);
 });
 

@@ -52,7 +52,8 @@ test("combining keeps each setting that only one of two people changed", () => {
       const combined = combine(base, mine, theirs).template;
       for (const setting of Object.keys({ ...mine, ...theirs })) {
         if (isSame(mine[setting], base[setting])) expect(combined[setting]).toEqual(theirs[setting]);
-        if (isSame(theirs[setting], base[setting])) expect(combined[setting]).toEqual(mine[setting]);
+        else if (setting !== "slots" || isSame(theirs.slots, base.slots))
+          expect(combined[setting]).toEqual(mine[setting]);
       }
     }),
   );
