@@ -7,3 +7,9 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () =
   }
   return value;
 }
+
+/** Calls `compute` once for each distinct key. Objects go by identity. */
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => entryOf(known, key, () => compute(key));
+}

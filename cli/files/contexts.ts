@@ -1,5 +1,5 @@
 // A reward search needs contexts that repeat, so a field of numbers is split into quarters.
-import { entryOf } from "../../shared/maps.ts";
+import { memoized } from "../../shared/maps.ts";
 
 export type Context = Readonly<Record<string, string | number>>;
 
@@ -21,11 +21,9 @@ function namerOf(values: readonly (string | number)[]): Namer {
 }
 
 export function asCategories(contexts: readonly Context[]): Record<string, string>[] {
-  const namers = new Map<string, Namer>();
-  const namerFor = (field: string): Namer =>
-    entryOf(namers, field, () => namerOf(contexts.flatMap((context) => context[field] ?? [])));
-  const named = new Map<Context, Record<string, string>>();
-  const name = (context: Context) =>
-    Object.fromEntries(Object.entries(context).map(([field, value]) => [field, namerFor(field)(value)]));
-  return contexts.map((context) => entryOf(named, context, () => name(context)));
+  const namerFor = memoized((field: string) => namerOf(contexts.flatMap((context) => context[field] ?? [])));
+  const name = memoized((context: Context) =>
+    Object.fromEntries(Object.entries(context).map(([field, value]) => [field, namerFor(field)(value)])),
+  );
+  return contexts.map(name);
 }

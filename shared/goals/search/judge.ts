@@ -1,6 +1,6 @@
 // A formula's fitness: the outcome of the policy that it trains. Each half of the rows trains a policy that the other half
 // values, since on its own rows a formula would be credited with their luck.
-import { entryOf } from "../../maps.ts";
+import { memoized } from "../../maps.ts";
 import { correlationOf, meanOf } from "../../math/moments.ts";
 import { addScaled, dot } from "../../math/vectors.ts";
 import { type Grid, rewardsOf, type Sample } from "./log.ts";
@@ -49,6 +49,5 @@ export function createJudge(grid: Grid, halves: readonly [Sample, Sample], basel
     const blindness = Math.max(0, 1 - average("correlation") / predictable);
     return { formula, outcome: average("outcome"), fitness: average("gain") - doubt - stake * blindness };
   }
-  const known = new Map<string, Judged>();
-  return (formula) => entryOf(known, formula, () => judge(formula));
+  return memoized(judge);
 }

@@ -1,6 +1,6 @@
 // The logged decisions that a search learns from, arranged so that judging a formula takes one pass and one small fit.
 import { InputError } from "../../errors.ts";
-import { entryOf } from "../../maps.ts";
+import { entryOf, memoized } from "../../maps.ts";
 import { buildRows, type Rows } from "../../model/rows.ts";
 import type { Layout } from "../../template/exclusions.ts";
 import { compileFormula, type EventTotals } from "../formula.ts";
@@ -41,12 +41,6 @@ const MAX_CONTEXTS = 500;
 /** Past this many cells, a policy chooses among only the layouts that were shown most. */
 const MAX_CHOICES = 10_000;
 
-/** Visits that are alike often share one object, whose key is then made once. */
-function once<Value extends object, Key>(keyOf: (value: Value) => Key): (value: Value) => Key {
-  const keys = new Map<Value, Key>();
-  return (value) => entryOf(keys, value, () => keyOf(value));
-}
-
 function mostCommonFirst(
   values: readonly Layout[],
   keyOf: (value: Layout) => string,
@@ -57,7 +51,8 @@ function mostCommonFirst(
 }
 
 export function arrange(visits: readonly Visit[]): { grid: Grid; sampleOf: SampleOf } {
-  const keyOf = once((values: Layout) => JSON.stringify(Object.entries(values).sort()));
+  // Visits that are alike often share one object, whose key is then made once.
+  const keyOf = memoized((values: Layout) => JSON.stringify(Object.entries(values).sort()));
   const contexts = mostCommonFirst(
     visits.map(({ context }) => context),
     keyOf,
@@ -108,7 +103,7 @@ export function arrange(visits: readonly Visit[]): { grid: Grid; sampleOf: Sampl
   function sampleOf(some: readonly Visit[]): Sample {
     const patterns: Visit["events"][] = [];
     const known = new Map<string, number>();
-    const patternAt = once((events: Visit["events"]) =>
+    const patternAt = memoized((events: Visit["events"]) =>
       entryOf(known, JSON.stringify([...events]), () => patterns.push(events) - 1),
     );
     return {

@@ -1,6 +1,6 @@
 // The policy that some rewards would train, and what that policy would earn.
 import { chooseCap, EARNINGS, revise } from "../../evidence/earnings.ts";
-import { deviationOf, meanOf } from "../../math/moments.ts";
+import { deviationOf, isConstant, meanOf } from "../../math/moments.ts";
 import { createRandom } from "../../math/random.ts";
 import { addScaled, sum } from "../../math/vectors.ts";
 import { fit, type Prior } from "../../model/fit.ts";
@@ -49,7 +49,7 @@ export function fitRewards(
 ): RewardModel {
   const rewards = withoutOutliers(rawRewards);
   const [mean, unit] = [meanOf(rewards), deviationOf(rewards)];
-  const scale = unit > 1e-9 * Math.abs(mean) ? 1 / unit : 0;
+  const scale = isConstant(mean, unit) ? 0 : 1 / unit;
   const [weights, squares, sums] = [0, 1, 2].map(() => new Float64Array(rows.trials.length));
   for (let visit = 0; visit < cells.length; visit++) {
     const weight = ofVisits[visit];
